@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALLED := .venv/installed
+STUBS ?= shared
+
+.PHONY: run test lint protos check-protos constraints
+
+run: $(INSTALLED)
+	$(BIN)/taletorium tell --title "The Lost Moon" --cast "Pip the owl,dragon" --doodle 2:examples/boat.ndjson --out tale
+
+test: lint
+	$(BIN)/pytest
+
+lint: $(INSTALLED) check-protos
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+protos:
+	PATH="$(BIN):$$PATH" python -m grpc_tools.protoc -Iprotos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) \
+		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/taletorium/v1/*.proto
+
+check-protos: $(INSTALLED)
+	$(BIN)/buf lint protos
+	$(BIN)/buf format --diff --exit-code protos
+	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(MAKE) --silent protos STUBS="$$fresh" && \
+		{ diff -r -q -x __pycache__ -x __init__.py "$$fresh/taletorium/v1" shared/taletorium/v1 || \
+		{ echo "The committed stubs are stale: run 'make protos'."; exit 1; }; }
+
+constraints: $(INSTALLED)
+	$(BIN)/pip list --format freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt

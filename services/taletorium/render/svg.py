@@ -1,0 +1,18 @@
+"""A page as SVG: a backdrop from its setting, and its doodles from back to front."""
+
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop
+from taletorium.render.doodles import draw_doodle
+from taletorium.v1.page_pb2 import Page
+
+
+def page_svg(page: Page) -> str:
+    """The tree is built by ElementTree, so a user's words can only ever be text."""
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img")
+    SubElement(svg, "title").text = f"Page {page.number}"
+    SubElement(svg, "desc").text = page.text
+    draw_backdrop(svg, page.setting)
+    for node in page.nodes:
+        draw_doodle(svg, node)
+    return tostring(svg, encoding="unicode") + "\n"

@@ -1,0 +1,34 @@
+"""The sentence encoder that story and mapping share."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import torch
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+
+from taletorium.shared.devices import best_device
+from taletorium.shared.pretrained import hub_folder
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MINILM_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+
+
+class SentenceEncoder:
+    def __init__(self) -> None:
+        folder = hub_folder(MINILM, *MINILM_FILES)
+        self._tokenizer = AutoTokenizer.from_pretrained(folder)
+        self._model = AutoModel.from_pretrained(folder).to(best_device()).eval()
+
+    @torch.no_grad()
+    def encode(self, texts: Sequence[str]) -> Tensor:
+        """One unit vector for each text, on the CPU."""
+        batch = self._tokenizer(list(texts), padding=True, truncation=True, max_length=256, return_tensors="pt")
+        batch = batch.to(self._model.device)
+        states = self._model(**batch).last_hidden_state * batch["attention_mask"][..., None]
+        return torch.nn.functional.normalize(states.sum(1), dim=1).cpu()
+
+
+@cache
+def sentence_encoder() -> SentenceEncoder:
+    return SentenceEncoder()
