@@ -1,0 +1,53 @@
+"""What each kind of character has and can do, from data/kinds.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from torch import Tensor
+
+from taletorium.shared.encoders import sentence_encoder
+
+_TABLE = tomllib.loads((Path(__file__).parent / "data/kinds.toml").read_text(encoding="utf-8"))
+
+
+def _kinds(words: str) -> list[str]:
+    return [word.replace("_", " ") for word in words.split()]
+
+
+FIXED_PRONOUNS = {kind: pronoun for pronoun, kinds in _TABLE["pronouns"].items() for kind in _kinds(kinds)}
+TITLE_KINDS = frozenset(_kinds(_TABLE["titles"]["kinds"]))
+GIFT_WORDS = {gift: frozenset(entry.get("words", "").split()) for gift, entry in _TABLE["gifts"].items()}
+
+
+@dataclass(frozen=True)
+class Nature:
+    body: str
+    body_words: dict[str, list[str]]
+    """For "hand", "mouth" and "coat": this body's word, singular and plural."""
+    gifts: frozenset[str]
+
+
+_NATURES = {
+    kind: Nature(
+        body,
+        {part: forms.split("/") for part, forms in entry["words"].items()},
+        frozenset(gift for gift, holders in _TABLE["gifts"].items() if kind in _kinds(holders["kinds"])),
+    )
+    for body, entry in _TABLE["bodies"].items()
+    for kind in _kinds(entry["kinds"])
+}
+
+
+@lru_cache(maxsize=1)
+def _listed_vectors() -> Tensor:
+    return sentence_encoder().encode(list(_NATURES))
+
+
+@lru_cache(maxsize=1024)
+def nature_of(kind: str) -> Nature:
+    if known := _NATURES.get(kind) or _NATURES.get(kind.split()[-1]):
+        return known
+    nearest = int((_listed_vectors() @ sentence_encoder().encode([kind])[0]).argmax())
+    return list(_NATURES.values())[nearest]

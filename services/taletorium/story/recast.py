@@ -1,0 +1,148 @@
+"""Puts the children's cast into a plot's parts: names, kinds, articles, pronouns, paws and wings."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from taletorium.story.casting import NO_PART, Role
+from taletorium.story.kinds import TITLE_KINDS, nature_of
+from taletorium.story.plots import Character, Plot
+from taletorium.story.words import capitalized, mend_articles, plural
+
+PRONOUNS = {"he": ("he", "him", "his", "himself"), "she": ("she", "her", "her", "herself")}
+EPITHET = (
+    r"(?:brave|shy|curious|kind|clever|clumsy|sleepy|cheerful|grumpy|proud|hungry|tiny|forgetful|noisy|careful"
+    r"|playful|little|small|big|old|young|poor|tired|very)"
+)
+# Before one of these, "her" is an object and not an owner.
+AFTER_OBJECT = re.compile(
+    r"\s*(?:[^\w\s]|$|(?:a|an|the|to|in|on|up|down|out|off|and|but|or|that|how|what|where|why|with|for|from|at|by|as"
+    r"|into|over|under|across|through|round|around|along|away|again|all|so|if|when|until|some|too|there|it|now)\b)"
+)
+SENTENCE_START = re.compile(r'(?:^|\n|[.!?]"? |[ \n]"|^")$')
+
+
+def recast(plot: Plot, roles: Sequence[Role]) -> tuple[str, list[str]]:
+    """Returns the plot's title and pages as drafts."""
+    players = {plot.parts[role.part]: role.member for role in roles if role.part != NO_PART}
+    pages = _rename(_reembody("\n".join(plot.pages), plot.parts, players), players)
+    return _retitle(plot.title, players), pages.split("\n")
+
+
+def _retitle(title: str, players: dict[Character, Character]) -> str:
+    titled = {
+        form: new.name or f"the {new.kind.title()}"
+        for old, new in players.items()
+        for kind in [old.kind.title()]
+        for form in (f"{old.name} the {kind}", f"{kind} {old.name}", old.name, f"the {kind}", f"The {kind}")
+        if form and form == form.strip()
+    } | {old.kind.title(): new.kind.title() for old, new in players.items()}
+    forms = "|".join(sorted(titled, key=len, reverse=True))
+    return capitalized(re.sub(rf"\b(?:{forms})\b", lambda match: titled[match[0]], title)) if titled else title
+
+
+def _reembody(text: str, parts: Sequence[Character], players: dict[Character, Character]) -> str:
+    """Changes pronouns and body words, taking a pronoun to mean the part of its gender who was last named."""
+    named = {word.lower(): part for part in parts for word in (part.word, part.kind)}
+    pronouns = {form: gender for gender, forms in PRONOUNS.items() for form in forms}
+    latest = {part.pronoun: part for part in reversed(parts)}
+    words = "|".join([*named, *pronouns])
+    owned = "|".join(sorted({form for p in parts for forms in nature_of(p.kind).body_words.values() for form in forms}))
+
+    def changed(match: re.Match[str]) -> str:
+        word, between, body_word = match["word"], match["between"] or "", match["body"] or ""
+        old = named.get(word.lower()) or latest.get(pronouns[word.lower()])
+        if old is None:
+            return match[0]
+        latest[old.pronoun] = old
+        new = players.get(old, old)
+        if word.lower() in pronouns and new.pronoun != old.pronoun:
+            word = _other_pronoun(word, match.string[match.end("word") :])
+        return word + between + _body_word(body_word, old, new)
+
+    pattern = rf"\b(?P<word>{words})\b(?:(?P<between>(?:'s|(?<=\bhis)|(?<=\bher)) (?:{EPITHET} )?)(?P<body>{owned})\b)?"
+    return re.sub(pattern, changed, text, flags=re.IGNORECASE)
+
+
+def _other_pronoun(word: str, after: str) -> str:
+    stands_alone = bool(AFTER_OBJECT.match(after))
+    other = {
+        "he": "she",
+        "she": "he",
+        "him": "her",
+        "his": "hers" if re.match(r"[.,!?]", after) else "her",
+        "her": "him" if stands_alone else "his",
+        "himself": "herself",
+        "herself": "himself",
+    }[word.lower()]
+    return capitalized(other) if word[0].isupper() else other
+
+
+def _body_word(word: str, old: Character, new: Character) -> str:
+    before, after = nature_of(old.kind), nature_of(new.kind)
+    if word.startswith("wing") and "flight" in after.gifts:
+        return word
+    for body_part, forms in before.body_words.items():
+        if word in forms:
+            return after.body_words[body_part][forms.index(word)]
+    return word
+
+
+def _rename(text: str, players: dict[Character, Character]) -> str:
+    """One pass over the text, so that a new name is never taken for an old one."""
+    if not players:
+        return text
+    met: set[Character] = set()
+    patterns = {old: re.compile(_mention_pattern(old)) for old in players}
+
+    def renamed(match: re.Match[str]) -> str:
+        old = next(old for old, pattern in patterns.items() if pattern.fullmatch(match[0]))
+        before, after = text[: match.start()], text[match.end() :]
+        is_address = before.count('"') % 2 == 1 and before.endswith((", ", '"')) and after[:1] in ",.!?"
+        words = _new_mention(match[0], old, players[old], old not in met, is_address)
+        if not is_address:
+            met.add(old)
+        return capitalized(words) if SENTENCE_START.search(before) and match[0][0].isupper() else words
+
+    anyone = "|".join(pattern.pattern for pattern in patterns.values())
+    text = re.sub(rf"\b(?:{anyone})\b", renamed, text)
+    return mend_articles(text, [new.kind for new in players.values()])
+
+
+def _mention_pattern(old: Character) -> str:
+    kind = f"(?i:{old.kind})"
+    phrase = rf"(?i:(?:the|an?) )?(?i:{EPITHET},? )*{kind}"
+    forms = [f"(?i:{plural(old.kind)})"] if plural(old.kind) != old.kind else []
+    if old.name:
+        forms += [
+            rf"{old.name} the (?:{EPITHET} )*{kind}",
+            rf"{phrase} (?:called|named) {old.name}",
+            rf"{old.kind.title()} {old.name}",
+            rf"(?i:(?:poor|little|old) )?{old.name}",
+        ]
+    return "|".join([*forms, phrase])
+
+
+def _new_mention(words: str, old: Character, new: Character, is_first: bool, is_address: bool) -> str:
+    has = partial(re.search, string=words)
+    epithets = "".join(re.findall(rf"\b{EPITHET},? ", words.lower()))
+    article = (has(r"(?i)^(the|an?) ") or [""])[0].lower()
+    if words.lower() == plural(old.kind) != old.kind:
+        return plural(new.kind)
+    if is_address and not article:
+        return epithets + (new.name or new.kind.title())
+    if old.name and has(rf"\b{old.name}\b"):
+        if article:  # "an owl called Pip"
+            return f"{article}{epithets}{new.kind}" + (f" called {new.name}" if new.name else "")
+        if not new.name:
+            return f"the {epithets}{new.kind}"
+        if words.startswith(f"{old.kind.title()} ") and new.kind in TITLE_KINDS:
+            return f"{new.kind.title()} {new.name}"
+        is_introduced = has(" the ") or (is_first and has(f"(?i){old.kind}"))
+        return f"{new.name} the {epithets}{new.kind}" if is_introduced else epithets + new.name
+    if new.name and not old.name:
+        if is_first and article.startswith("a"):
+            return f"{article}{epithets}{new.kind} called {new.name}"
+        if article == "the ":
+            return f"{new.name} the {epithets}{new.kind}" if is_first else new.name
+    return article + epithets + new.kind

@@ -1,0 +1,66 @@
+"""Small facts of English that the recaster, the planner and the checks share."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import inflect
+
+_ENGLISH = inflect.engine()
+_SENTENCE = re.compile(r'(?:"[^"]*"|[^"])+?(?:(?<!Mr)(?<!Mrs)[.!?]+|(?<=[.!?]")|$)(?=\s+[^\sa-z]|\s*$)')
+
+
+@lru_cache(maxsize=4096)
+def plural(noun: str) -> str:
+    return _ENGLISH.plural_noun(noun)
+
+
+def with_article(noun: str) -> str:
+    """'an owl', but 'some scissors'."""
+    is_plural = not noun.endswith(("ss", "us")) and _ENGLISH.singular_noun(noun) not in (False, noun)
+    return f"some {noun}" if is_plural else _ENGLISH.a(noun)
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def mentions(text: str, word: str) -> bool:
+    """A name must match in case, so that 'Will' is not found in 'will'. A noun may be plural."""
+    if word != word.lower():
+        return bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text))
+    return bool(re.search(rf"(?<!\w)(?:{re.escape(word)}|{re.escape(plural(word))})(?!\w)", text, re.IGNORECASE))
+
+
+def tokens(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.lower())
+
+
+def sentences(text: str) -> list[str]:
+    """Speech stays whole, with its speaker if they follow in lower case."""
+    return [sentence.strip() for sentence in _SENTENCE.findall(text) if sentence.strip()]
+
+
+def mend_articles(text: str, nouns: Iterable[str]) -> str:
+    """Makes 'a' or 'an' suit each of these nouns."""
+    for noun in nouns:
+        ending = "n" if _ENGLISH.a(noun).startswith("an ") else ""
+        text = re.sub(rf"\b([Aa])n?(?= {re.escape(noun)}(?!\w))", rf"\1{ending}", text)
+    return text
+
+
+def swap_noun(text: str, old: str, new: str) -> str:
+    """Changes a noun throughout, with its plural, its capital and its article."""
+    forms = {plural(old): plural(new), old: new}
+
+    def swapped(match: re.Match[str]) -> str:
+        word = forms.get(match[0].lower(), new)
+        return capitalized(word) if match[0][0].isupper() else word
+
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, forms))})(?!\w)"
+    return mend_articles(re.sub(pattern, swapped, text, flags=re.IGNORECASE), [new])
