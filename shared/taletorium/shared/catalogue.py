@@ -14,7 +14,7 @@ PLACEHOLDER = "placeholder"
 FIGURE_CATEGORIES: dict[str, str] = {
     figure: category for category, figures in _TABLES["figures"].items() for figure in figures
 }
-_FIGURE_OF_KIND: dict[str, str] = {
+_FIGURE_OF_KIND: dict[str, str | None] = dict.fromkeys(_TABLES["false_friends"]) | {
     kind: figure
     for figures in _TABLES["figures"].values()
     for figure, synonyms in figures.items()

@@ -1,0 +1,94 @@
+"""Makes doodles: figures from parts where there is one for the kind, and from the stroke decoder otherwise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+
+from taletorium.shared.catalogue import CATEGORIES, FIGURE_CATEGORIES, PERSON, PLACEHOLDER, figure_of
+from taletorium.shared.devices import best_device
+from taletorium.shared.training import load_weights
+from taletorium.sketch.decoder import DOWN, END, MAX_POINTS, StrokeDecoder
+from taletorium.sketch.figures import build_figure
+from taletorium.sketch.lines import Lines, smoothed, swayed, thinned
+from taletorium.sketch.styles import STYLES, Style
+
+TEMPERATURE = 0.25
+TRIES = 3
+SWAY = 0.035
+INVISIBLE = 0.002  # of a doodle's longer side
+
+_STYLES_OF = {name: [s for s in STYLES if s.category == name and not s.withdrawn] for name in CATEGORIES}
+DRAWABLE = frozenset({*CATEGORIES, PERSON, PLACEHOLDER})
+
+
+@dataclass(frozen=True)
+class Order:
+    category: str
+    kind: str = ""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Doodle:
+    """Smooth lines in drawing order, facing right. An empty colour means the node's own."""
+
+    lines: Lines
+    colors: list[str]
+
+
+class Doodler:
+    def __init__(self, weights: Path) -> None:
+        self._device = best_device()
+        self._decoder = StrokeDecoder().to(self._device)
+        load_weights(self._decoder, weights / "decoder.safetensors")
+
+    def draw(self, orders: Sequence[Order]) -> list[Doodle]:
+        randoms = [np.random.default_rng(order.seed) for order in orders]
+        figures = [_figure_for(order) for order in orders]
+        learned = [row for row, figure in enumerate(figures) if figure is None]
+        styles = [_choose_style(orders[row].category, randoms[row]) for row in learned]
+        decoded = iter(self.decode(styles, [randoms[row] for row in learned]))
+        doodles = []
+        for figure, random in zip(figures, randoms, strict=True):
+            if figure:
+                lines, colors = build_figure(figure, random)
+            else:
+                lines = [smoothed(line) for line in next(decoded)]
+                colors = [""] * len(lines)
+            doodles.append(Doodle([thinned(line, INVISIBLE) for line in swayed(lines, random, SWAY)], colors))
+        return doodles
+
+    def decode(self, styles: Sequence[Style], randoms: Sequence[Generator]) -> list[Lines]:
+        """The likeliest of a few samples of each style, so that one that goes astray is not the one shown."""
+        if not styles:
+            return []
+        codes = torch.tensor([style.code for style in styles]).repeat_interleave(TRIES)
+        chance = torch.from_numpy(np.concatenate([random.random((TRIES, MAX_POINTS, 2)) for random in randoms]))
+        points, likelihood = self._decoder.sample(codes.to(self._device), chance.to(self._device), TEMPERATURE)
+        best = likelihood.view(-1, TRIES).argmax(1).tolist()
+        tries = points.cpu().split(TRIES)
+        return [_lines(tries[row][best[row]], style.faces_left) for row, style in enumerate(styles)]
+
+
+def _figure_for(order: Order) -> str | None:
+    figure = figure_of(order.kind)
+    if figure and FIGURE_CATEGORIES[figure] == order.category:
+        return figure
+    return order.category if order.category in (PERSON, PLACEHOLDER) else None
+
+
+def _choose_style(category: str, random: Generator) -> Style:
+    styles = _STYLES_OF[category]
+    return styles[random.integers(len(styles))]
+
+
+def _lines(points: Tensor, mirror: bool) -> Lines:
+    pens = points[:, 2].tolist()
+    length = pens.index(END) + 1 if END in pens else len(pens)
+    places = points[:length, :2].numpy() * np.array([-1.0 if mirror else 1.0, 1.0])
+    return np.split(places, [index + 1 for index in range(length - 1) if pens[index] != DOWN])

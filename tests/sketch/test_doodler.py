@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from taletorium.shared.catalogue import CATEGORIES, FIGURE_CATEGORIES, PERSON, PLACEHOLDER, figure_category
+from taletorium.shared.training import load_weights
+from taletorium.sketch.decoder import MAX_POINTS, START, StrokeDecoder
+from taletorium.sketch.doodler import Doodler, Order
+from taletorium.sketch.evaluate import widest_gap
+from taletorium.sketch.figures import COLORS, FIGURES, PARTS, build_figure, shapes_of
+from taletorium.sketch.guesser import Guesser, Question
+from taletorium.sketch.lines import centred, smoothed
+from taletorium.sketch.service import WEIGHTS
+from taletorium.sketch.styles import STYLES
+
+
+@pytest.fixture(scope="module")
+def doodler():
+    return Doodler(WEIGHTS)
+
+
+def test_every_category_has_a_style_to_draw():
+    assert {style.category for style in STYLES if not style.withdrawn} == set(CATEGORIES)
+
+
+def test_doodles_look_like_their_category(doodler):
+    categories = CATEGORIES[::7]
+    doodles = doodler.draw([Order(category, seed=seed) for seed, category in enumerate(categories)])
+    answers = Guesser(WEIGHTS).guess([Question(doodle.lines, all_categories=True) for doodle in doodles])
+    named = [category in dict(answer.guesses[:3]) for category, answer in zip(categories, answers, strict=True)]
+    assert np.mean(named) > 0.9
+
+
+def test_three_pigs_are_three_different_pigs(doodler):
+    first, second, third = (doodle.lines for doodle in doodler.draw([Order("pig", "pig", seed) for seed in range(3)]))
+    assert min(widest_gap(first, second), widest_gap(second, third), widest_gap(first, third)) > 0.02
+
+
+def test_a_doodle_does_not_depend_on_its_neighbours(doodler):
+    (alone,) = doodler.draw([Order("owl", seed=5)])
+    among = doodler.draw([Order(PERSON, "king", 1), Order("owl", seed=5), Order("castle", seed=2)])[1]
+    assert widest_gap(alone.lines, among.lines) < 0.01
+
+
+def test_every_giraffe_has_its_head_on_the_right(doodler):
+    styles = [style for style in STYLES if style.category == "giraffe"]
+    assert any(style.faces_left for style in styles)
+    for lines in doodler.decode(styles, [np.random.default_rng(0) for _ in styles]):
+        points = np.concatenate(centred(lines))
+        assert points[points[:, 1] < 0.2, 0].mean() > 0.5
+
+
+def test_sampling_with_the_cache_agrees_with_a_whole_pass():
+    decoder, styles = StrokeDecoder(), torch.tensor([10])
+    load_weights(decoder, WEIGHTS / "decoder.safetensors")
+    points = decoder.sample(styles, torch.full((1, MAX_POINTS, 2), 0.5), temperature=1e-4)[0].clone()
+    before = torch.cat([torch.tensor([[START]]), points[:, :-1]], 1)
+    assert torch.equal(torch.stack([logits.argmax(2) for logits in decoder(styles, before, points[..., 0])], 2), points)
+
+
+def test_smoothing_rounds_a_ring_and_leaves_a_square():
+    angles = np.linspace(0, 2 * np.pi, 9)
+    ring = smoothed(np.column_stack([np.cos(angles), np.sin(angles)]))
+    assert np.linalg.norm(ring[5:-5], axis=1).min() > 0.98
+    square = smoothed(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]))
+    assert np.abs(square).max(1) == pytest.approx(1)
+
+
+def test_the_catalogue_and_the_parts_agree():
+    assert set(FIGURES) == {*FIGURE_CATEGORIES, PERSON, PLACEHOLDER}
+    assert set(FIGURE_CATEGORIES.values()) <= {*CATEGORIES, PERSON}
+    assert {part for figure in FIGURES.values() for part in figure["parts"].replace("|", " ").split()} == set(PARTS)
+    assert all(shape.color in COLORS and shape.geometry.is_valid for part in PARTS for shape in shapes_of(part))
+
+
+@pytest.mark.parametrize(
+    ("kind", "category"),
+    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("teddy bear", None), ("owl", None)],
+)
+def test_a_kind_stands_on_a_category(kind, category):
+    assert figure_category(kind) == category
+
+
+def test_no_two_figures_have_one_shape():
+    figures = [build_figure(name, np.random.default_rng(0))[0] for name in FIGURES]
+    assert len({np.concatenate(lines).tobytes() for lines in figures}) == len(FIGURES)
+
+
+def test_the_kind_chooses_the_figure(doodler):
+    def colors(category, kind):
+        return doodler.draw([Order(category, kind, 3)])[0].colors
+
+    assert colors(PERSON, "granny") == colors(PERSON, "grandma") != colors(PERSON, "plumber")
+    assert colors(PERSON, "plumber") == colors(PERSON, "")
+    assert any(colors("horse", "unicorn"))
+    assert not any(colors("horse", "pony"))
+
+
+def test_people_come_in_every_skin_colour():
+    seen = {color for seed in range(30) for color in build_figure("girl", np.random.default_rng(seed))[1]}
+    assert seen >= set(COLORS["skin"])
+
+
+@given(st.sampled_from(sorted(FIGURES)), st.integers(0, 2**64 - 1))
+def test_any_figure_is_a_colour_for_each_line(name, seed):
+    lines, colors = build_figure(name, np.random.default_rng(seed))
+    assert 0 < len(lines) == len(colors) < 80
+    assert all(len(line) > 1 and np.isfinite(line).all() for line in lines)
