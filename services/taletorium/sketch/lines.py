@@ -36,7 +36,7 @@ def swayed(lines: Lines, random: np.random.Generator, amount: float) -> Lines:
 
 def smoothed(line: Line) -> Line:
     """A curve through the same points, which rounds gentle bends and keeps sharp corners."""
-    line = line[np.append(True, np.diff(line, axis=0).any(1))]
+    line = line.compress(np.append(True, np.diff(line, axis=0).any(1)), axis=0)
     if len(line) < 3:
         return line
     steps = np.diff(line, axis=0)

@@ -30,11 +30,12 @@ def train_decoder(data: Path, out: Path, work: Path, minutes: float) -> None:
     torch.manual_seed(0)
     decoder = StrokeDecoder().to(device)
     tables = [p for module in decoder.children() if isinstance(module, torch.nn.Embedding) for p in module.parameters()]
-    matrices = [*decoder.blocks.parameters(), decoder.x_head[0].weight, decoder.y_head[0].weight]
+    matrices = [*decoder.blocks.parameters(), *(decoder.get_parameter(f"{axis}_head.0.weight") for axis in "xy")]
     rest = [p for p in decoder.parameters() if not any(p is other for other in (*tables, *matrices))]
     optimizers = [
         torch.optim.Muon(matrices, lr=3e-3, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW([{"params": tables, "lr": 6e-3}, {"params": rest}], lr=1.5e-3, fused=True),
+        torch.optim.AdamW(tables, lr=6e-3, fused=True),
+        torch.optim.AdamW(rest, lr=1.5e-3, fused=True),
     ]
     run = TimedRun(decoder, optimizers, work / "decoder.pt", minutes)
     for _, styles in zip(run, _batches(lengths), strict=False):
