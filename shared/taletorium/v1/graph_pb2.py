@@ -25,23 +25,23 @@ _sym_db = _symbol_database.Default()
 from taletorium.v1 import page_pb2 as taletorium_dot_v1_dot_page__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19taletorium/v1/graph.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"O\n\x06\x45ntity\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63olor\x18\x04 \x01(\t\x12\x0e\n\x06weight\x18\x05 \x01(\x01\"6\n\x0bGraphMemory\x12\'\n\x08\x65ntities\x18\x01 \x03(\x0b\x32\x15.taletorium.v1.Entity\"\xbb\x01\n\x0fReadPageRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12*\n\x06memory\x18\x02 \x01(\x0b\x32\x1a.taletorium.v1.GraphMemory\x12\'\n\x04\x63\x61st\x18\x03 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\"\n\x05\x64rawn\x18\x04 \x03(\x0b\x32\x13.taletorium.v1.Node\x12\x13\n\x0bremoved_ids\x18\x05 \x03(\t\x12\x0c\n\x04seed\x18\x06 \x01(\x04\"v\n\nStagedNode\x12!\n\x04node\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Node\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x01\x12\x14\n\x0cis_character\x18\x04 \x01(\x08\x12\x0f\n\x07is_cast\x18\x05 \x01(\x08\"\xb5\x01\n\x10ReadPageResponse\x12(\n\x05stage\x18\x01 \x03(\x0b\x32\x19.taletorium.v1.StagedNode\x12\"\n\x05\x65\x64ges\x18\x02 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\'\n\x07setting\x18\x03 \x01(\x0b\x32\x16.taletorium.v1.Setting\x12*\n\x06memory\x18\x04 \x01(\x0b\x32\x1a.taletorium.v1.GraphMemory2[\n\x0cGraphService\x12K\n\x08ReadPage\x12\x1e.taletorium.v1.ReadPageRequest\x1a\x1f.taletorium.v1.ReadPageResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19taletorium/v1/graph.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"\xc3\x02\n\x06\x45ntity\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63olor\x18\x04 \x01(\t\x12\x0e\n\x06weight\x18\x05 \x01(\x01\x12\x0c\n\x04size\x18\x06 \x01(\x01\x12\x0e\n\x06gender\x18\x07 \x01(\t\x12\x17\n\x0fgender_is_guess\x18\x08 \x01(\x08\x12\x14\n\x0cis_character\x18\t \x01(\x08\x12\x13\n\x0b\x63\x61st_number\x18\n \x01(\x05\x12\x12\n\nis_drawing\x18\x0b \x01(\x08\x12\x0e\n\x06traits\x18\x0c \x03(\t\x12\r\n\x05group\x18\r \x01(\t\x12\r\n\x05owner\x18\x0e \x01(\t\x12\x13\n\x0bturned_from\x18\x0f \x01(\t\x12\x10\n\x08presence\x18\x10 \x01(\t\x12\x10\n\x08salience\x18\x11 \x01(\x01\x12\x15\n\rlast_sentence\x18\x12 \x01(\x05\"\xee\x01\n\x0bGraphMemory\x12\'\n\x08\x65ntities\x18\x01 \x03(\x0b\x32\x15.taletorium.v1.Entity\x12\x10\n\x08id_count\x18\x02 \x01(\x05\x12\x16\n\x0esentence_count\x18\x03 \x01(\x05\x12\r\n\x05stage\x18\x04 \x03(\t\x12\"\n\x05\x65\x64ges\x18\x05 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\'\n\x07setting\x18\x06 \x01(\x0b\x32\x16.taletorium.v1.Setting\x12\r\n\x05party\x18\x07 \x03(\t\x12\x10\n\x08speakers\x18\x08 \x03(\t\x12\x0f\n\x07subject\x18\t \x03(\t\"\xbb\x01\n\x0fReadPageRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12*\n\x06memory\x18\x02 \x01(\x0b\x32\x1a.taletorium.v1.GraphMemory\x12\'\n\x04\x63\x61st\x18\x03 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\"\n\x05\x64rawn\x18\x04 \x03(\x0b\x32\x13.taletorium.v1.Node\x12\x13\n\x0bremoved_ids\x18\x05 \x03(\t\x12\x0c\n\x04seed\x18\x06 \x01(\x04\"v\n\nStagedNode\x12!\n\x04node\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Node\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x01\x12\x14\n\x0cis_character\x18\x04 \x01(\x08\x12\x0f\n\x07is_cast\x18\x05 \x01(\x08\"\xb5\x01\n\x10ReadPageResponse\x12(\n\x05stage\x18\x01 \x03(\x0b\x32\x19.taletorium.v1.StagedNode\x12\"\n\x05\x65\x64ges\x18\x02 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\'\n\x07setting\x18\x03 \x01(\x0b\x32\x16.taletorium.v1.Setting\x12*\n\x06memory\x18\x04 \x01(\x0b\x32\x1a.taletorium.v1.GraphMemory2[\n\x0cGraphService\x12K\n\x08ReadPage\x12\x1e.taletorium.v1.ReadPageRequest\x1a\x1f.taletorium.v1.ReadPageResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taletorium.v1.graph_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ENTITY']._serialized_start=70
-  _globals['_ENTITY']._serialized_end=149
-  _globals['_GRAPHMEMORY']._serialized_start=151
-  _globals['_GRAPHMEMORY']._serialized_end=205
-  _globals['_READPAGEREQUEST']._serialized_start=208
-  _globals['_READPAGEREQUEST']._serialized_end=395
-  _globals['_STAGEDNODE']._serialized_start=397
-  _globals['_STAGEDNODE']._serialized_end=515
-  _globals['_READPAGERESPONSE']._serialized_start=518
-  _globals['_READPAGERESPONSE']._serialized_end=699
-  _globals['_GRAPHSERVICE']._serialized_start=701
-  _globals['_GRAPHSERVICE']._serialized_end=792
+  _globals['_ENTITY']._serialized_start=71
+  _globals['_ENTITY']._serialized_end=394
+  _globals['_GRAPHMEMORY']._serialized_start=397
+  _globals['_GRAPHMEMORY']._serialized_end=635
+  _globals['_READPAGEREQUEST']._serialized_start=638
+  _globals['_READPAGEREQUEST']._serialized_end=825
+  _globals['_STAGEDNODE']._serialized_start=827
+  _globals['_STAGEDNODE']._serialized_end=945
+  _globals['_READPAGERESPONSE']._serialized_start=948
+  _globals['_READPAGERESPONSE']._serialized_end=1129
+  _globals['_GRAPHSERVICE']._serialized_start=1131
+  _globals['_GRAPHSERVICE']._serialized_end=1222
 # @@protoc_insertion_point(module_scope)

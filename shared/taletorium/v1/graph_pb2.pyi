@@ -30,6 +30,19 @@ class Entity(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     COLOR_FIELD_NUMBER: _builtins.int
     WEIGHT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    GENDER_FIELD_NUMBER: _builtins.int
+    GENDER_IS_GUESS_FIELD_NUMBER: _builtins.int
+    IS_CHARACTER_FIELD_NUMBER: _builtins.int
+    CAST_NUMBER_FIELD_NUMBER: _builtins.int
+    IS_DRAWING_FIELD_NUMBER: _builtins.int
+    TRAITS_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
+    OWNER_FIELD_NUMBER: _builtins.int
+    TURNED_FROM_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
+    SALIENCE_FIELD_NUMBER: _builtins.int
+    LAST_SENTENCE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The node's id: "n1", "n2"... or the id that the gateway gave to a child's drawing."""
     name: _builtins.str
@@ -40,6 +53,34 @@ class Entity(_message.Message):
     """The colour's English name."""
     weight: _builtins.float
     """The thickness of its lines."""
+    size: _builtins.float
+    """How large the text says it is; 1 is usual."""
+    gender: _builtins.str
+    """"he", "she", or empty while it is unknown."""
+    gender_is_guess: _builtins.bool
+    """Whether the gender comes only from a name or from a pronoun that was resolved to it."""
+    is_character: _builtins.bool
+    """Whether it acts."""
+    cast_number: _builtins.int
+    """Its place in the cast, from 1; 0 for the rest."""
+    is_drawing: _builtins.bool
+    """Whether it is a child's drawing."""
+    group: _builtins.str
+    """The id of the first of those that were introduced together ("three pigs"), if it is one of them."""
+    owner: _builtins.str
+    """The id of its owner, if the text named one."""
+    turned_from: _builtins.str
+    """The id of the entity that turned into this one, if any."""
+    presence: _builtins.str
+    """"unseen", "here", "away", "rubbed out" or "changed"."""
+    salience: _builtins.float
+    """How strongly a pronoun is drawn to it. Each mention adds to it, and it fades with each sentence."""
+    last_sentence: _builtins.int
+    """The tale's sentence that last mentioned it, from 1."""
+    @_builtins.property
+    def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The latest words that tell it from others of its kind: "little", "red", "second"."""
+
     def __init__(
         self,
         *,
@@ -48,10 +89,23 @@ class Entity(_message.Message):
         kind: _builtins.str = ...,
         color: _builtins.str = ...,
         weight: _builtins.float = ...,
+        size: _builtins.float = ...,
+        gender: _builtins.str = ...,
+        gender_is_guess: _builtins.bool = ...,
+        is_character: _builtins.bool = ...,
+        cast_number: _builtins.int = ...,
+        is_drawing: _builtins.bool = ...,
+        traits: _abc.Iterable[_builtins.str] | None = ...,
+        group: _builtins.str = ...,
+        owner: _builtins.str = ...,
+        turned_from: _builtins.str = ...,
+        presence: _builtins.str = ...,
+        salience: _builtins.float = ...,
+        last_sentence: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["color", b"color", "id", b"id", "kind", b"kind", "name", b"name", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_sentence", b"last_sentence", "name", b"name", "owner", b"owner", "presence", b"presence", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -64,18 +118,62 @@ class GraphMemory(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTITIES_FIELD_NUMBER: _builtins.int
+    ID_COUNT_FIELD_NUMBER: _builtins.int
+    SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    EDGES_FIELD_NUMBER: _builtins.int
+    SETTING_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
+    SPEAKERS_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    id_count: _builtins.int
+    """How many ids have been given out, so that none is given twice."""
+    sentence_count: _builtins.int
+    """How many sentences have been read."""
     @_builtins.property
     def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entity]:
-        """The most salient of those whom the tale has met."""
+        """The cast, and the most lately mentioned of the others whom the tale has met."""
+
+    @_builtins.property
+    def stage(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of those on the last page."""
+
+    @_builtins.property
+    def edges(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Edge]:
+        """How they related."""
+
+    @_builtins.property
+    def setting(self) -> _page_pb2.Setting:
+        """Where and when the last page happened."""
+
+    @_builtins.property
+    def party(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of those last spoken of together, whom "they" may mean."""
+
+    @_builtins.property
+    def speakers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the last two who spoke, the latest first."""
+
+    @_builtins.property
+    def subject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the latest subject."""
 
     def __init__(
         self,
         *,
         entities: _abc.Iterable[Global___Entity] | None = ...,
+        id_count: _builtins.int = ...,
+        sentence_count: _builtins.int = ...,
+        stage: _abc.Iterable[_builtins.str] | None = ...,
+        edges: _abc.Iterable[_page_pb2.Edge] | None = ...,
+        setting: _page_pb2.Setting | None = ...,
+        party: _abc.Iterable[_builtins.str] | None = ...,
+        speakers: _abc.Iterable[_builtins.str] | None = ...,
+        subject: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "entities", b"entities", "id_count", b"id_count", "party", b"party", "sentence_count", b"sentence_count", "setting", b"setting", "speakers", b"speakers", "stage", b"stage", "subject", b"subject"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

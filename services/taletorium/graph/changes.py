@@ -1,0 +1,81 @@
+"""What happens to characters: they turn into something else, or they leave."""
+
+from spacy.tokens import Span, Token
+
+from taletorium.graph import kinds
+from taletorium.graph.links import grounds
+from taletorium.graph.memory import Entity, Presence
+from taletorium.graph.parsing import word_of
+from taletorium.graph.reading import Reading
+from taletorium.graph.reality import happens
+from taletorium.graph.syntax import children, is_verb, objects
+from taletorium.graph.words import GRAMMAR
+
+
+def read_changes(sentence: Span, reading: Reading) -> None:
+    for verb in sentence:
+        if is_verb(verb) and not word_of(verb).speech and happens(verb):
+            _turns_into(verb, reading)
+            _leaves(verb, reading)
+
+
+def _turns_into(verb: Token, reading: Reading) -> None:
+    """The frog turned into a prince. The witch changed him into a toad. The duckling became a swan."""
+    if verb.lemma_ in GRAMMAR["changing"]:
+        heads = [verb, *objects(verb)]
+        shapes = [noun for head in heads for prep, noun in grounds(head) if prep == "into"]
+    else:
+        shapes = children(verb, "attr") if verb.lemma_ == "become" else []
+    before = reading.entities_at(*objects(verb)) or reading.subjects_of(verb)
+    for old, new in zip(before, reading.entities_at(*shapes[:1]), strict=False):
+        is_a_turning = old.is_character and new.kind in ("lane", "road", "street", "path") and not objects(verb)
+        is_new_role = (
+            verb.lemma_ == "become" and kinds.class_of(new.kind) == "person" and not children(shapes[0], "det")
+        )
+        if old == new or is_a_turning or old.presence == Presence.RUBBED_OUT or new.cast_number:
+            continue
+        if is_new_role or (verb.lemma_ == "become" and new.kind in ("friend", "hero", "winner")):
+            _merge(new, old, reading)
+            old.add_traits([new.kind])
+        else:
+            _change(old, _earlier_shape(old, new, reading), reading)
+
+
+def _earlier_shape(old: Entity, new: Entity, reading: Reading) -> Entity:
+    """A prince who turns back from a frog looks as he did before."""
+    for earlier in reading.memory.find([old.turned_from]):
+        if earlier.kind == new.kind and earlier != new and not earlier.is_drawing:
+            _merge(new, earlier, reading)
+            earlier.presence, earlier.last_sentence = Presence.HERE, new.last_sentence
+            return earlier
+    return new
+
+
+def _change(old: Entity, new: Entity, reading: Reading) -> None:
+    new.name, new.turned_from = old.name or new.name, old.id
+    new.cast_number, old.cast_number = old.cast_number, 0
+    new.salience = max(old.salience, new.salience)
+    new.is_character |= old.is_character
+    if old.gender and not new.gender:
+        new.gender, new.gender_is_guess = old.gender, old.gender_is_guess
+    new.add_traits([old.kind])
+    _merge(old, new, reading)
+
+
+def _merge(gone: Entity, staying: Entity, reading: Reading) -> None:
+    gone.presence = Presence.CHANGED
+    for mention in reading.mentions.values():
+        mention.entities = [staying if entity == gone else entity for entity in mention.entities]
+        mention.shown = [staying if entity == gone else entity for entity in mention.shown]
+
+
+def _leaves(verb: Token, reading: Reading) -> None:
+    """The fox ran away. The giraffe ambled off to bed. The fairy vanished."""
+    directions = {word.lower_ for word in children(verb, "prt", "advmod", "npadvmod")}
+    goes_away = verb.lemma_ in GRAMMAR["moving"] - {"set", "fall", "get"} and not directions.isdisjoint(
+        ("away", "off", "home")
+    )
+    is_gone = verb.lemma_ in GRAMMAR["vanishing"] or (verb.lemma_ == "leave" and not objects(verb))
+    leavers = reading.subjects_of(verb)
+    if (goes_away or is_gone) and len(leavers) == 1 and leavers[0].presence == Presence.HERE:
+        leavers[0].presence = Presence.AWAY

@@ -1,0 +1,122 @@
+"""Turns a sentence's links into edges between entities, and keeps a page's edges from contradicting each other."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+
+from spacy.tokens import Span, Token
+
+from taletorium.graph import kinds
+from taletorium.graph.links import Link, read_links
+from taletorium.graph.memory import Edge, Entity
+from taletorium.graph.phrases import of_object
+from taletorium.graph.reading import Reading
+from taletorium.graph.reality import Reality, happens
+from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb
+from taletorium.graph.words import GRAMMAR, NOUNS
+
+
+def read_edges(sentence: Span, reading: Reading) -> None:
+    found = [edge for link in read_links(sentence) for edge in _edges(link, reading)]
+    found += _stranded(sentence, found, reading)
+    for verb in sentence:
+        if is_verb(verb) and verb.lemma_ in GRAMMAR["moving"] and happens(verb):
+            reading.moved.update(entity.id for entity in reading.subjects_of(verb))
+    for edge in [*found, *_belongings(sentence, [*reading.edges, *found], reading)]:
+        reading.edges = with_edge(reading.edges, edge)
+
+
+def is_holding(edge: Edge) -> bool:
+    return edge.relation in GRAMMAR["holding"]
+
+
+def is_resting(edge: Edge) -> bool:
+    """Whether the subject is left on or in the object."""
+    verb, _, prep = edge.relation.rpartition(" ")
+    is_supported = prep in GRAMMAR["supporting"] and (not verb or verb in GRAMMAR["resting"])
+    return is_supported or edge.relation in GRAMMAR["riding"]
+
+
+def with_edge(edges: list[Edge], new: Edge) -> list[Edge]:
+    """A picture shows one moment. Two nodes have one edge, a thing has one holder or one seat, and the last word wins."""
+    same_pair = [edge for edge in edges if {edge.subject, edge.object} == {new.subject, new.object}]
+    if not _is_physical(new) and any(map(_is_physical, same_pair)):
+        return edges
+    borne = _borne(new)
+    return [edge for edge in edges if edge not in same_pair and not _is_undone(edge, new, borne)] + [new]
+
+
+def _borne(edge: Edge) -> str | None:
+    return edge.object if is_holding(edge) else edge.subject if is_resting(edge) else None
+
+
+def _is_undone(old: Edge, new: Edge, borne: str | None) -> bool:
+    is_shared = old.relation == new.relation and is_holding(new)  # two may carry one basket
+    return borne is not None and _borne(old) == borne and not is_shared
+
+
+def _is_physical(edge: Edge) -> bool:
+    is_spatial = any(
+        edge.relation == prep or edge.relation.endswith(f" {prep}") for prep in GRAMMAR["locating"] - {"at"}
+    )
+    return is_spatial or edge.relation in GRAMMAR["holding"] | GRAMMAR["riding"] | GRAMMAR["releasing"]
+
+
+def _edges(link: Link, reading: Reading) -> Iterator[Edge]:
+    subjects, relation, objects = reading.entities_at(link.subject), link.relation, reading.entities_at(link.object)
+    prep = relation.rpartition(" ")[2]
+    if not objects and prep in GRAMMAR["supporting"]:
+        # "On the dragon's back" is on the dragon, and what is "in her beak" is held by her.
+        owners = reading.entities_at(*children(link.object, "poss"), *filter(None, [of_object(link.object)]))
+        if link.object.lemma_ in NOUNS["grips"]:
+            subjects, relation, objects = owners, "hold", [one for one in subjects if not one.is_character]
+        elif prep != "in" and link.object.lemma_ in NOUNS["perches"]:
+            objects = owners
+    if link.subject == link.object:
+        pairs = list(pairwise(subjects))
+    elif len(subjects) == len(objects) and all(entity.group for entity in objects):
+        pairs = list(zip(subjects, objects, strict=True))
+    else:
+        pairs = list(product(subjects, objects))
+    yield from (_edge(subject, relation, other) for subject, other in pairs if subject != other)
+
+
+def _edge(subject: Entity, relation: str, other: Entity) -> Edge:
+    """Whoever has, puts on or is in a hat wears it."""
+    if kinds.is_clothing(subject.kind) and other.is_character and relation == "on":
+        return Edge(other.id, "wear", subject.id)
+    is_worn = relation in ("put on", "pull on", "try on", "have on", "with", "dress in")
+    is_worn |= relation == "in" and subject.is_character and kinds.is_person(subject.kind)
+    return Edge(
+        subject.id, "wear" if is_worn and subject.is_character and kinds.is_clothing(other.kind) else relation, other.id
+    )
+
+
+def _stranded(sentence: Span, found: list[Edge], reading: Reading) -> list[Edge]:
+    """A place that no rule has tied to anything holds the nearest one who is free: "no dragon in the cave, only a bat"."""
+    linked = {id for edge in found for id in (edge.subject, edge.object)}
+    real = [
+        token
+        for token in sentence
+        if token in reading.mentions and reading.mentions[token].phrase.reality is Reality.REAL
+    ]
+    edges = []
+    for ground in real:
+        prep, verb = first_of_list(ground).head.lower_, governing_verb(ground)
+        is_free = all(entity.id not in linked for entity in reading.entities_at(ground))
+        if is_free and ground.dep_ == "pobj" and prep in GRAMMAR["locating"] and (verb is None or happens(verb)):
+            figures = [token for token in real if token.dep_ not in ("pobj", "poss") and reading.entities_at(token)]
+            nearest = sorted(figures, key=lambda token: (token.i > ground.i, abs(token.i - ground.i)))[:1]
+            edges += [edge for figure in nearest for edge in _edges(Link(figure, prep, ground), reading)]
+    return edges
+
+
+def _belongings(sentence: Span, found: list[Edge], reading: Reading) -> Iterator[Edge]:
+    """ "The king's crown shone" ties the two, where nothing else does."""
+    pairs = {frozenset((edge.subject, edge.object)) for edge in found}
+    placed = {_borne(edge) for edge in found}
+    possessors: list[Token] = [token for token in sentence if token.dep_ == "poss"]
+    for possessor in possessors:
+        for owner, thing in product(reading.entities_at(possessor), reading.entities_at(possessor.head)):
+            if owner != thing and frozenset((owner.id, thing.id)) not in pairs:
+                is_worn = owner.is_character and kinds.is_clothing(thing.kind) and possessor.head.dep_ == "nsubj"
+                yield Edge(owner.id, "wear" if is_worn and thing.id not in placed else "with", thing.id)

@@ -1,0 +1,127 @@
+"""The relations that a sentence's grammar states between its words, before anyone knows whom the words name."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from taletorium.graph.phrases import of_object
+from taletorium.graph.reality import happens
+from taletorium.graph.syntax import SUBJECTS, antecedent, children, is_verb, joined, objects, subjects, verb_phrase
+from taletorium.graph.words import GRAMMAR, SIDES
+
+_TWO_WORDS = {"next to": "next to", "close to": "near", "near to": "near", "out of": "out of", "away from": "away from"}
+
+
+class Link(NamedTuple):
+    subject: Token
+    relation: str
+    object: Token
+
+
+def read_links(sentence: Span) -> Iterator[Link]:
+    for token in sentence:
+        if is_verb(token) and happens(token):
+            for rule in (_acts_on, _is_done_by, _is_given, _sees_doing, _is_somewhere, _is_mutual):
+                yield from rule(token)
+        elif token.pos_ in ("NOUN", "PROPN", "PRON", "NUM"):
+            yield from _noun_is_somewhere(token)
+
+
+def grounds(head: Token) -> Iterator[tuple[str, Token]]:
+    """Each preposition under a word, with its noun: ("in front of", mill), ("next to", elephant)."""
+    for child in children(head, "prep", "advmod", "acomp", "prt", "amod", "dative", "pcomp", "conj"):
+        nouns = children(child, "pobj")
+        if child.dep_ == "conj" and not (nouns and head.pos_ == "ADP") or is_verb(child):
+            continue
+        for noun in joined([antecedent(noun) for noun in nouns]):
+            whole = of_object(noun)
+            if noun.lemma_ in SIDES and whole:
+                yield from ((SIDES[noun.lemma_], part) for part in joined([whole]))
+            else:
+                yield _TWO_WORDS.get(f"{head.lower_} {child.lower_}", child.lower_), noun
+        yield from grounds(child)
+
+
+def _concrete_grounds(head: Token) -> list[tuple[str, Token]]:
+    return [(prep, noun) for prep, noun in grounds(head) if prep not in GRAMMAR["abstract_prepositions"]]
+
+
+def _doers(verb: Token) -> list[Token]:
+    """In "On the jetty lay a backpack", the parser often takes the subject for an object."""
+    is_inverted = verb.lemma_ in GRAMMAR["resting"] | {"lay", "come", "hang", "live", "grow"}
+    return subjects(verb) or (joined(children(verb, "dobj", "attr")) if is_inverted else [])
+
+
+def _acts_on(verb: Token) -> Iterator[Link]:
+    """The queen held a lamp and a key."""
+    yield from (Link(doer, verb_phrase(verb), thing) for doer in subjects(verb) for thing in objects(verb))
+
+
+def _is_done_by(verb: Token) -> Iterator[Link]:
+    """The mouse was chased by a cat."""
+    agents = joined([noun for by in children(verb, "agent") for noun in children(by, "pobj")])
+    yield from (Link(agent, verb_phrase(verb), patient) for agent in agents for patient in subjects(verb))
+
+
+def _is_given(verb: Token) -> Iterator[Link]:
+    """The farmer gave the goat a carrot."""
+    receivers = [noun for noun in children(verb, "dative") if noun.pos_ != "ADP"]
+    yield from (
+        Link(giver, f"{verb.lemma_} to", receiver) for giver in subjects(verb) for receiver in joined(receivers)
+    )
+    if verb.lemma_ in GRAMMAR["giving"]:
+        receivers += [noun for prep, noun in grounds(verb) if prep == "to"]
+        gifts = objects(verb)
+        yield from (Link(receiver, "hold", gift) for receiver in receivers[:1] for gift in gifts)
+
+
+def _sees_doing(verb: Token) -> Iterator[Link]:
+    """The lion saw a dolphin leap."""
+    if verb.lemma_ in GRAMMAR["perceiving"]:
+        seen = joined([noun for clause in children(verb, "ccomp") for noun in children(clause, *SUBJECTS)])
+        yield from (Link(doer, verb.lemma_, noun) for doer in subjects(verb) for noun in seen)
+
+
+def _is_somewhere(verb: Token) -> Iterator[Link]:
+    """The owl sat on a bench. She put the hat on the table."""
+    placed = objects(verb) if verb.lemma_ in GRAMMAR["placing"] | GRAMMAR["holding"] and subjects(verb) else []
+    for prep, ground in _concrete_grounds(verb):
+        if placed and prep in GRAMMAR["locating"]:
+            yield from (Link(thing, prep, ground) for thing in placed)
+        else:
+            relation = prep if verb.lemma_ == "be" else f"{verb.lemma_.lower()} {prep}"
+            yield from (Link(doer, relation, ground) for doer in _doers(verb))
+
+
+def _is_mutual(verb: Token) -> Iterator[Link]:
+    """Two foxes winked at each other. The owl and the hare met."""
+    each_other = [(prep, noun) for prep, noun in grounds(verb) if _is_each_other(noun)]
+    is_direct = any(map(_is_each_other, objects(verb))) or (verb.lemma_ in GRAMMAR["mutual"] and not objects(verb))
+    if each_other or is_direct:
+        words = [verb.lemma_] * (verb.lemma_ != "be") + [prep for prep, _ in each_other[:1]]
+        doers = subjects(verb)
+        yield from (Link(one, " ".join(words), other) for one, other in zip(doers, doers[1:] or doers, strict=False))
+
+
+def _is_each_other(noun: Token) -> bool:
+    before = noun.doc[max(noun.i - 1, 0)].lower_
+    after = noun.doc[min(noun.i + 1, len(noun.doc) - 1)].lower_
+    return (before, noun.lower_) in (("each", "other"), ("one", "another")) or (noun.lower_, after) == (
+        "one",
+        "another",
+    )
+
+
+def _noun_is_somewhere(noun: Token) -> Iterator[Link]:
+    """A crow on a branch. In "ate a fish under the tree", the eater is there too."""
+    verb = noun.head if noun.dep_ == "dobj" else noun.head.head if noun.dep_ == "pobj" else None
+    is_placed = verb is None or not is_verb(verb) or verb.lemma_ in GRAMMAR["placing"] | GRAMMAR["perceiving"]
+    for prep, ground in _concrete_grounds(noun):
+        is_route = prep in ("to", "toward", "towards", "into", "through", "across", "along", "past")
+        if verb and not is_placed and (is_route or prep in ("under", "beneath", "beside", "near", "by")):
+            if happens(verb):
+                yield from (Link(doer, f"{verb.lemma_.lower()} {prep}", ground) for doer in subjects(verb))
+            if is_route:
+                continue
+        yield Link(noun, prep, ground)

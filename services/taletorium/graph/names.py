@@ -1,0 +1,183 @@
+"""Tells names from capitalised nouns, and folds each name into the noun that goes with it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from spacy.vocab import Vocab
+
+from taletorium.graph import kinds
+from taletorium.graph.tokens import NAME_STAND_IN, Word
+from taletorium.graph.words import NOUNS, PRONOUNS
+from taletorium.shared import lexicon
+from taletorium.shared.colors import COLORS
+
+_DETERMINERS = ("DT", "PRP$", "CD", "POS")
+_MODIFIERS = ("JJ", "JJR", "JJS", "VBN", "HYPH")
+_OPENERS = ".!?:-("
+_GENDER_MARGIN = 0.04
+
+
+def mark_names(words: list[Word], known_names: Mapping[str, str], known_kinds: frozenset[str]) -> list[Word]:
+    """`known_names` gives each name's kind."""
+    words = _join_capitalised(words)
+    _repair_nouns(words, known_kinds)
+    return _fold_names(words, known_names, known_kinds)
+
+
+def guess_gender(name: str, vocab: Vocab) -> str:
+    """From whether the name's word vector lies nearer to girls' names or to boys'."""
+    first = name.split()[0]
+    if not vocab.has_vector(first):
+        return "she" if first.endswith("a") else ""
+
+    def nearness(others: str) -> float:
+        vectors = np.array([vocab.get_vector(word) for word in (first, *others.split())])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
+        return float((vectors[1:] @ vectors[0]).mean())
+
+    lead = nearness("Mary Emma Alice Sarah Lucy she") - nearness("John Tom Henry David Peter he")
+    return "she" if lead > _GENDER_MARGIN else "he" if lead < -_GENDER_MARGIN else ""
+
+
+def _join_capitalised(words: list[Word]) -> list[Word]:
+    joined: list[Word] = []
+    index = 0
+    while index < len(words):
+        end = index
+        while end < len(words) and _is_capitalised(words, end) and words[end].speech == words[index].speech:
+            is_hyphenated = end + 2 < len(words) and words[end].end + 1 == words[end + 2].start
+            end += 3 if is_hyphenated and words[end + 1].shown == "-" else 1
+        joined += _read_run(words[index:end], _follows_determiner(words, index)) if end > index else [words[index]]
+        index = max(end, index + 1)
+    return joined
+
+
+def _is_capitalised(words: list[Word], index: int) -> bool:
+    """Whether its capital means anything. At the start of a sentence, that takes more evidence."""
+    word, lower = words[index], words[index].shown.lower()
+    if word.name:
+        return True
+    if not word.shown[0].isupper() or lower in NOUNS["not_names"] or lower in PRONOUNS or word.tag in ("DT", "UH"):
+        return False
+    before = words[index - 1] if index else None
+    if before and before.shown[-1] not in _OPENERS and before.speech == word.speech:
+        return True
+    if not word.tag.startswith(("NN", "VB", "JJ", "FW")) or word.tag in ("VBG", "VBD", "VBN", "NNS"):
+        return False
+    has_epithet = not word.speech and _epithet_end(words, index) is not None
+    acts = index + 1 < len(words) and words[index + 1].tag in ("VBD", "VBZ", "POS", "CC") and word.tag[0] == "N"
+    is_plain_noun = lexicon.is_noun(kinds.singular(lower)) and not kinds.is_being(lower)
+    return word.tag == "NNP" or has_epithet or (acts and not is_plain_noun and not lower.endswith(("thing", "body")))
+
+
+def _follows_determiner(words: list[Word], index: int) -> bool:
+    before = next((word for word in reversed(words[:index]) if word.tag not in _MODIFIERS), None)
+    return before is not None and before.tag in _DETERMINERS and before.shown.lower() not in ("that", "both", "all")
+
+
+def _read_run(run: list[Word], has_determiner: bool) -> list[Word]:
+    """ "The North Wind" is a noun; "Hans", "Mr. Fox" and "Princess Mabel" are names, the last two with a kind."""
+    lower = [word.shown.lower().rstrip(".") for word in run]
+    known = next((word.name for word in run if word.name), "")
+    is_noun = not known and kinds.class_of(lower[-1]) is not None
+    if (
+        has_determiner
+        and is_noun
+        and not (len(run) > 1 and kinds.is_person(lower[0]) and not kinds.is_being(lower[-1]))
+    ):
+        for word in run:
+            word.shown, word.is_capitalised = word.shown.lower(), True
+        return run
+    if sum(bool(word.name) for word in run) > 1:
+        return run
+    named = Word(run[0].start, run[-1].end, NAME_STAND_IN, "NNP", speech=run[0].speech)
+    written = [word.shown for word in run]
+    if len(run) > 1 and kinds.is_person(lower[0]) and lower[0] not in NOUNS["given_names"] | NOUNS["titles"]:
+        named.noun = lower[0]
+    if is_noun and kinds.is_being(lower[-1]) and lower[-1] not in NOUNS["given_names"] and "-" not in written:
+        named.noun = lower[-1] if not named.noun or not kinds.is_person(lower[-1]) else named.noun
+    if len(run) > 1 and named.noun == lower[0]:
+        written = written[1:]
+    named.name = known or " ".join(written).replace(" - ", "-")
+    return [named]
+
+
+def _repair_nouns(words: list[Word], known_kinds: frozenset[str]) -> None:
+    """In "the fly buzzed" and "a giant came", what follows the article is a noun, whatever the tagger thought."""
+    for index, word in enumerate(words):
+        lower = word.shown.lower()
+        if word.name or word.noun or lower in COLORS or not _follows_determiner(words, index):
+            continue
+        after = words[index + 1].tag if index + 1 < len(words) else "."
+        is_mistagged = word.tag not in ("NN", "NNS") and not after.startswith(("NN", "JJ", "HYPH", ",", "CC"))
+        is_known = kinds.singular(lower) in known_kinds or lower in known_kinds
+        is_after_article = words[index - 1].shown.lower() in ("a", "an", "the")
+        if is_known and (word.tag[0] == "N" or not after.startswith(("NN", "JJ"))):
+            word.stand_in_for(lower)
+        elif is_mistagged and (is_after_article or word.is_capitalised) and kinds.is_thing(kinds.singular(lower)):
+            word.stand_in_for(lower)
+
+
+def _epithet_end(words: list[Word], index: int, known_kinds: frozenset[str] = frozenset()) -> int | None:
+    """Where "owl" is in "Pip the little owl"."""
+    if index + 2 >= len(words) or words[index + 1].shown.lower() != "the":
+        return None
+    end = index + 2
+    while end + 1 < len(words) and _is_modifier(words[end], words[end + 1]):
+        end += 1
+    noun = _noun(words[end])
+    acts = end + 1 < len(words) and words[end + 1].tag in ("VBD", "VBZ") and not _follows_verb(words, index)
+    return end if noun in known_kinds or kinds.is_being(noun) or (acts and kinds.is_thing(noun)) else None
+
+
+def _is_modifier(word: Word, after: Word) -> bool:
+    if word.tag in _MODIFIERS or after.tag == "HYPH":
+        return after.tag.startswith(("NN", "JJ", "HYPH", "VBN")) or not kinds.is_being(_noun(word))
+    return word.tag in ("NN", "NNP") and after.tag == "NN" and kinds.is_being(_noun(after))
+
+
+def _follows_verb(words: list[Word], index: int) -> bool:
+    return index > 0 and words[index - 1].tag.startswith(("VB", "IN"))
+
+
+def _noun(word: Word) -> str:
+    return word.noun or ("" if word.name else word.shown.lower())
+
+
+def _fold_names(words: list[Word], known_names: Mapping[str, str], known_kinds: frozenset[str]) -> list[Word]:
+    """The parser is shown "the owl" for "Pip the owl" and "the owl Pip", and "an owl" for "an owl named Pip"."""
+    dropped: set[int] = set()
+    for index, word in enumerate(words):
+        if not word.name or word.shown != NAME_STAND_IN:
+            continue
+        known_kind = known_names.get(word.name, "")
+        is_recipient = index > 0 and words[index - 1].shown in ("gave", "handed", "showed", "brought", "told", "sent")
+        end = _epithet_end(words, index, known_kinds)
+        before = index - 1 - (index > 1 and words[index - 1].shown in ("named", "called"))
+        before -= before < index - 1 and before > 0 and words[before].shown == ","
+        if end is not None and _fits(_noun(words[end]), known_kind, not is_recipient):
+            noun, words[index + 1].start = words[end], word.start
+            dropped.add(index)
+        elif before >= 0 and _is_named_noun(words, before, index) and _fits(_noun(words[before]), known_kind, True):
+            noun, words[before].end = words[before], word.end
+            dropped.update(range(before + 1, index + 1))
+        else:
+            continue
+        noun.stand_in_for(_noun(noun))
+        noun.name = word.name
+    return [word for index, word in enumerate(words) if index not in dropped]
+
+
+def _is_named_noun(words: list[Word], noun: int, name: int) -> bool:
+    if words[noun].tag != "NN" or words[noun].name or words[noun].speech != words[name].speech:
+        return False
+    if noun < name - 1:
+        return kinds.is_thing(_noun(words[noun]))
+    return kinds.is_being(_noun(words[noun])) and _follows_determiner(words, noun)
+
+
+def _fits(noun: str, known_kind: str, otherwise: bool) -> bool:
+    """ "She gave Pip the fish" does not make a fish of Pip the owl."""
+    if known_kind in ("", "person", "boy", "girl") and noun != known_kind:
+        return otherwise
+    return kinds.is_same_kind(noun, known_kind) or kinds.is_short_for(noun, known_kind)

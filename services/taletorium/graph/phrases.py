@@ -1,0 +1,199 @@
+"""Reads each noun phrase: what it names, how many, and whether the reader should know it already."""
+
+from dataclasses import dataclass
+
+from spacy.tokens import Token
+
+from taletorium.graph import kinds
+from taletorium.graph.parsing import word_of
+from taletorium.graph.reality import Reality, reality_of
+from taletorium.graph.syntax import SUBJECTS, children, first_of_list, governing_verb, role, written
+from taletorium.graph.words import GRAMMAR, NOUNS, NUMBERS, PRONOUNS, SIDES, SIZES
+from taletorium.shared import lexicon
+from taletorium.shared.colors import COLORS
+from taletorium.shared.lexicon import NounClass
+from taletorium.shared.limits import NAME_CHARACTERS
+
+_LONGEST_PHRASE = 7
+_MANY = 5  # how many are drawn for "a hundred"
+
+
+@dataclass(frozen=True)
+class Phrase:
+    token: Token
+    span: tuple[int, int]
+    reality: Reality
+    pronoun: str = ""  # "he", "she", "it", "they", "i", "we", "you" or "everyone"
+    kind: str = ""
+    name: str = ""
+    is_plural: bool = False
+    count: int = 0  # 0 where the text gives no number
+    is_definite: bool = True
+    is_other: bool = False  # "another duck", "the other duck"
+    traits: tuple[str, ...] = ()
+    acts: bool = False  # it speaks, or a fable gives it a capital and makes it a subject
+
+
+def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
+    """The phrase that this token heads, if it may name something to draw."""
+    word = word_of(token)
+    if token.lower_ in PRONOUNS:
+        reality = reality_of(token, is_indefinite=False)
+        return Phrase(token, (word.start, word.end), max(reality, Reality.THOUGHT), PRONOUNS[token.lower_])
+    if not word.name and not _is_head_noun(token):
+        return None
+    noun = _compound(token) if word.noun or not word.name else ""
+    is_plural = not word.name and _is_plural(token, noun)
+    kind = (kinds.singular(noun) if is_plural else noun)[:NAME_CHARACTERS]
+    acts = _acts(token)
+    if not (word.name or acts or kind in known_kinds or noun in known_kinds or _is_doodle(token, kind)):
+        return None
+    whole = _portion_of(token) or token
+    modifiers = [written(modifier) for modifier in _modifiers(token)]
+    determiners = [written(child) for child in children(whole, "det", "predet")]
+    is_definite = _is_definite(token, whole, determiners)
+    count = _count(token, whole) if is_plural else 1
+    return Phrase(
+        token,
+        _span(token),
+        reality_of(whole, not is_definite),
+        kind=kind,
+        name=word.name[:NAME_CHARACTERS],
+        is_plural=is_plural and kind not in NOUNS["collective"] and not _is_one_of(token),
+        count=count,
+        is_definite=is_definite,
+        is_other=not GRAMMAR["contrasting"].isdisjoint(determiners + modifiers),
+        traits=tuple(modifier[:NAME_CHARACTERS] for modifier in modifiers if modifier not in kind.split()),
+        acts=acts,
+    )
+
+
+def of_object(token: Token) -> Token | None:
+    """ "Cheese" for "piece" in "a piece of cheese"."""
+    found = (noun for prep in children(token, "prep") if prep.lower_ == "of" for noun in children(prep, "pobj"))
+    return next(found, None)
+
+
+def is_portion(token: Token) -> bool:
+    """Whether it only measures out the noun after "of"."""
+    is_measure = token.lemma_ in NOUNS["portions"] or token.like_num or token.lower_ in ("some", "all", "both", "each")
+    return (is_measure or token.lemma_ in SIDES) and not word_of(token).noun and of_object(token) is not None
+
+
+def _portion_of(token: Token) -> Token | None:
+    whole = token.head.head
+    return whole if of_object(whole) == token and is_portion(whole) and not children(token, "det", "poss") else None
+
+
+def _is_one_of(token: Token) -> bool:
+    return token.head.lower_ == "of" and token.head.head.lower_ == "one"
+
+
+def _is_head_noun(token: Token) -> bool:
+    """ "Pond" in "the duck pond". A compound whose head is no noun is the parser's mistake: "the frog hops"."""
+    if token.pos_ not in ("NOUN", "PROPN") and not word_of(token).noun:
+        return False
+    is_modifier = token.dep_ in ("compound", "amod", "nmod", "npadvmod") and 0 < token.head.i - token.i <= 3
+    is_hyphenated = (
+        token.i + 1 < len(token.doc)
+        and token.nbor().tag_ == "HYPH"
+        and word_of(token.nbor()).start == word_of(token).end
+    )
+    return (
+        not (is_modifier and token.head.pos_ in ("NOUN", "PROPN", "ADJ"))
+        and not is_hyphenated
+        and not is_portion(token)
+    )
+
+
+def _compound(token: Token) -> str:
+    """ "Lily pad" and "polar bear" are kinds; "picnic basket" is a basket and "brown bear" a bear."""
+    noun = written(token)
+    if token.i and token.nbor(-1).head == token:
+        before = token.nbor(-1)
+        both = f"{written(before)} {noun}"
+        is_description = written(before) in COLORS or written(before) in SIZES or written(before) in GRAMMAR["ages"]
+        is_species = before.dep_ == "amod" and kinds.class_of(noun) is NounClass.ANIMAL
+        is_compound = (before.dep_ == "compound" or is_species) and not is_description
+        if is_compound and lexicon.is_noun(kinds.singular(both)) and kinds.is_thing(kinds.singular(both)):
+            return both
+    return noun
+
+
+def _is_plural(token: Token, noun: str) -> bool:
+    has_number = any(number.lower_ not in ("one", "1") for number in children(token, "nummod"))
+    is_tagged = token.tag_ in ("NNS", "NNPS") and noun not in NOUNS["plural_only"]
+    has_article = any(article.lower_ in ("a", "an") for article in children(token, "det"))
+    is_only_plural = not lexicon.is_noun(noun) and kinds.singular(noun) != noun
+    return has_number or is_only_plural or (is_tagged and not (has_article and lexicon.is_noun(noun)))
+
+
+def _acts(token: Token) -> bool:
+    """ "The Wind said"; "the teapot sighed"."""
+    if role(token) != "nsubj" or word_of(token).speech:
+        return False
+    verb, noun = first_of_list(token).head, written(token)
+    speaks = verb.lemma_ in ("say", "reply", "answer", "ask", "cry", "whisper", "sigh", "laugh", "smile", "shout")
+    is_text = not {"written communication", "sign", "label", "voice"}.isdisjoint(kinds.lineage(noun))
+    may_act = word_of(token).is_capitalised or (speaks and not is_text and kinds.is_thing(noun))
+    return may_act and noun not in NOUNS["not_things"] and (speaks or not kinds.is_thing(kinds.singular(noun)))
+
+
+def _is_doodle(token: Token, kind: str) -> bool:
+    determiners = [child.lower_ for child in children(token, "det")]
+    if kind in NOUNS["loose_parts"]:
+        return bool(determiners) and not of_object(token)
+    if token.dep_ == "npadvmod" and not kinds.is_being(kind):
+        return False
+    if kinds.class_of(kind) is None and kind not in kinds.DOODLE_KINDS:
+        return _is_invented_thing(token, kind, determiners)
+    is_bare = not children(token, "det", "poss", "nummod") and token.tag_ == "NN"
+    is_material = token.head.lower_ == "of" and not is_portion(token.head.head)
+    return kinds.is_thing(kind) and not (is_bare and (is_material or kind in ("wood", "glass", "present", "fire")))
+
+
+def _is_invented_thing(token: Token, kind: str, determiners: list[str]) -> bool:
+    """ "A snorfle hopped by" is drawn; "landed with a flump" and "gave a parp" are sounds."""
+    verb = governing_verb(token)
+    is_sound = token.head.lower_ == "with" or (
+        role(token) not in SUBJECTS and verb and verb.lemma_ in GRAMMAR["sounding"]
+    )
+    return bool(determiners) and kind.isalpha() and not is_sound and not kind.endswith(("ing", "ness", "est", "ful"))
+
+
+def _modifiers(token: Token) -> list[Token]:
+    """ "Blue" and "gold" in "a blue and gold dragon"."""
+    found = children(token, "amod", "compound", "nmod")
+    found += [other for modifier in found for other in modifier.subtree if other.dep_ in ("conj", "amod", "compound")]
+    return sorted({modifier for modifier in found if not word_of(modifier).name}, key=lambda modifier: modifier.i)
+
+
+def _is_definite(token: Token, whole: Token, determiners: list[str]) -> bool:
+    if word_of(token).name or children(whole, "poss") or not GRAMMAR["definite"].isdisjoint(determiners):
+        return True
+    first = first_of_list(whole)
+    shares_article = first != whole and not determiners and not children(whole, "nummod")
+    if shares_article:
+        return any(child.lower_ == "the" or child.dep_ == "poss" for child in children(first, "det", "poss"))
+    return any(number.lower_ == "one" for number in children(token, "nummod")) and not determiners
+
+
+def _count(token: Token, whole: Token) -> int:
+    numbers = [*children(token, "nummod"), *children(token, "amod", "det"), whole]
+    for number in numbers:
+        is_digits = number.text.isascii() and number.text.isdigit() and len(number.text) < 3
+        count = int(number.text) if is_digits else NUMBERS.get(number.lower_, 0)
+        if number.lemma_ == "pair" and not kinds.is_being(kinds.singular(written(token))):
+            return 1
+        if count or number.like_num:
+            return count if 0 < count <= max(NUMBERS.values()) and not children(number, "compound") else _MANY
+    return 0
+
+
+def _span(token: Token) -> tuple[int, int]:
+    """From the article to the noun."""
+    lefts = [left for left in token.lefts if left.dep_ in ("det", "poss", "amod", "compound", "nummod", "nmod")]
+    first = min((left.left_edge.i for left in lefts), default=token.i)
+    word = word_of(token)
+    start = word_of(token.doc[first]).start if token.i - first < _LONGEST_PHRASE else word.start
+    return min(start, word.start), word.end

@@ -1,0 +1,86 @@
+"""A page while it is being read: who has been mentioned so far, and how they relate."""
+
+from dataclasses import dataclass, field
+
+from spacy.tokens import Token
+
+from taletorium.graph.memory import Edge, Entity, Memory, Presence
+from taletorium.graph.phrases import Phrase, is_portion, of_object
+from taletorium.graph.reality import Reality
+from taletorium.graph.syntax import SUBJECTS, antecedent, first_of_list, role, subjects
+
+_ROLE_SALIENCE = {"nsubj": 1.0, "nsubjpass": 1.0, "ROOT": 1.0, "attr": 0.9, "dobj": 0.65, "dative": 0.65, "poss": 0.5}
+_OTHER_SALIENCE = 0.45
+_SPOKEN_SHARE = 0.4
+_SUBORDINATE_SHARE = 0.85
+_REPEAT_SHARE = 0.25
+_FADE, _FADE_IN_SPEECH = 0.5, 0.85
+
+
+@dataclass
+class Mention:
+    phrase: Phrase
+    entities: list[Entity]
+    shown: list[Entity]  # those whom it brings on stage
+
+
+@dataclass
+class Reading:
+    memory: Memory
+    settled: set[str]  # the ids of those whose look an earlier page settled
+    displaced: list[Entity]  # those whose place a child's new drawing takes
+    mentions: dict[Token, Mention] = field(default_factory=dict)
+    edges: list[Edge] = field(default_factory=list)
+    speaker: list[Entity] = field(default_factory=list)
+    listener: list[Entity] = field(default_factory=list)
+    moved: set[str] = field(default_factory=set)  # the ids of those who went somewhere
+    has_changed_place: bool = False
+
+    def begin_sentence(self, is_spoken: bool) -> None:
+        self.memory.sentence_count += 1
+        for entity in self.memory.entities:
+            entity.salience *= _FADE_IN_SPEECH if is_spoken else _FADE
+
+    def note(self, phrase: Phrase, entities: list[Entity]) -> None:
+        shown = [entity for entity in entities if _is_shown(entity, phrase.reality)]
+        self.mentions[phrase.token] = Mention(phrase, entities, shown)
+        gain = _salience(phrase)
+        for entity in entities:
+            entity.salience = max(entity.salience, gain) + _REPEAT_SHARE * min(entity.salience, gain)
+            entity.last_sentence = self.memory.sentence_count
+        for entity in shown:
+            entity.presence = Presence.HERE
+
+    def entities_at(self, *tokens: Token) -> list[Entity]:
+        """Whom these words name. "A piece of cheese" names the cheese, and "who" its antecedent."""
+        found: list[Entity] = []
+        for token in map(antecedent, tokens):
+            if token in self.mentions:
+                found += self.mentions[token].entities
+            elif is_portion(token) and (whole := of_object(token)):
+                found += self.entities_at(whole)
+        return list(dict.fromkeys(found))
+
+    def subjects_of(self, verb: Token) -> list[Entity]:
+        return self.entities_at(*subjects(verb))
+
+    def company(self) -> list[Entity]:
+        """The characters who are about: those of this page and the last, and the cast who have not left."""
+        met = {entity.id for mention in self.mentions.values() for entity in mention.shown}.union(self.memory.stage)
+        here = (entity for entity in self.memory.entities if entity.is_character and entity.presence == Presence.HERE)
+        return [entity for entity in here if entity.cast_number or entity.id in met]
+
+
+def _is_shown(entity: Entity, reality: Reality) -> bool:
+    if entity.presence == Presence.RUBBED_OUT:
+        return False
+    is_spoken_of = reality is Reality.SPOKEN and entity.presence != Presence.AWAY
+    return reality is Reality.REAL or is_spoken_of or entity.is_drawing
+
+
+def _salience(phrase: Phrase) -> float:
+    token = phrase.token
+    gain = _ROLE_SALIENCE.get(role(token), _OTHER_SALIENCE)
+    if role(token) in SUBJECTS and first_of_list(token).head.dep_ in ("relcl", "ccomp"):
+        gain *= _SUBORDINATE_SHARE
+    return gain if phrase.reality in (Reality.REAL, Reality.THOUGHT) else gain * _SPOKEN_SHARE

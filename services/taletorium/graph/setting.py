@@ -1,0 +1,84 @@
+"""Where and when a page happens. Each part of the setting lasts until the narration changes it."""
+
+from spacy.tokens import Span, Token
+
+from taletorium.graph.parsing import word_of
+from taletorium.graph.phrases import is_portion
+from taletorium.graph.reading import Reading
+from taletorium.graph.reality import Reality, happens, reality_of
+from taletorium.graph.syntax import children, governing_verb, verb_phrase, written
+from taletorium.graph.words import GRAMMAR, PLACES, SKY_TIMES, TIMES, WEATHERS
+from taletorium.shared.lexicon import singular
+
+_INSIDE = ("in", "into", "inside", "through")
+
+
+def read_setting(sentence: Span, reading: Reading) -> None:
+    setting = reading.memory.setting
+    told = [token for token in sentence if not word_of(token).speech and _is_so(token)]
+    for token in told:
+        setting.time = _time(token) or setting.time
+        setting.weather = _weather(token, setting.weather)
+    places = [(strength, token.i, token) for token in told if (strength := _placing(token, bool(setting.place)))]
+    if places:
+        token = max(places)[2]
+        place, verb = PLACES[singular(written(token))], governing_verb(token)
+        is_journey = verb is not None and verb.lemma_ in GRAMMAR["moving"] | GRAMMAR["arriving"]
+        if place != setting.place and (setting.place or is_journey):
+            reading.has_changed_place = True
+        setting.place = place
+
+
+def _is_so(token: Token) -> bool:
+    word = singular(written(token))
+    is_candidate = any(
+        word in words or token.lemma_ in words for words in (PLACES, TIMES, WEATHERS, ("sun", "star", "dark"))
+    )
+    return is_candidate and reality_of(token, is_indefinite=True) is Reality.REAL and happens(token)
+
+
+def _placing(token: Token, has_place: bool) -> int:
+    """How firmly the words put the page there: "in the forest" more than "to the pond", and that more than "by a hill"."""
+    noun, verb = singular(written(token)), governing_verb(token)
+    if noun not in PLACES or (noun in ("wood", "space") and bool(children(token, "det")) != (noun == "wood")):
+        return 0
+    while token.dep_ == "pobj" and is_portion(token.head.head):  # "at the edge of the forest"
+        token = token.head.head
+    prep, lemma = token.head.lower_ if token.dep_ == "pobj" else "", verb.lemma_ if verb else "be"
+    is_going = lemma in GRAMMAR["moving"]
+    if token.dep_ == "dobj":
+        return 2 * (
+            lemma in GRAMMAR["arriving"] and noun != "moon" or (lemma == "climb" and noun in ("hill", "mountain"))
+        )
+    if lemma in GRAMMAR["perceiving"] | {"look", "point", "stare", "gaze", "throw", "drop"} and has_place:
+        return 0
+    if prep in _INSIDE or (prep in ("on", "onto") and noun != "castle") or (prep, noun) == ("under", "sea"):
+        return 3
+    if is_going and prep in ("to", "across", "up", "down", "along", "at"):
+        return 2
+    return int(not has_place and noun != "moon" and prep in GRAMMAR["entering"])
+
+
+def _time(token: Token) -> str:
+    """ "That night"; "the sun rose"; "it grew dark". Not "every night" or "until morning"."""
+    if token.dep_ == "nsubj" and (time := SKY_TIMES.get(f"{token.lemma_} {verb_phrase(token.head)}")):
+        return time
+    if token.lemma_ == "dark" and token.dep_ == "acomp":
+        return "night" * any(subject.lower_ in ("it", "sky") for subject in children(token.head, "nsubj"))
+    around = {word.lower_ for word in (token.head, *token.children)}
+    is_general = token.tag_ == "NNS" or not around.isdisjoint(GRAMMAR["other_times"])
+    is_just_a_day = token.lower_ == "day" and around.isdisjoint(
+        ("one", "next", "sunny", "fine", "hot", "new", "bright")
+    )
+    return "" if is_general or is_just_a_day else TIMES.get(token.lower_, "")
+
+
+def _weather(token: Token, weather: str) -> str:
+    """ "It began to snow"; "the sun came out"; "the rain stopped"."""
+    verb = token.head if token.dep_ in ("nsubj", "xcomp") else None
+    if token.lemma_ == "sun":
+        return "sun" if verb and verb_phrase(verb) in ("shine", "come out", "beat down", "blaze") else weather
+    found = WEATHERS.get(token.lemma_)
+    if not found or (token.lemma_ == "wind" and token.pos_ == "VERB") or word_of(token).name:
+        return weather
+    return "sun" if verb and verb.lemma_ in GRAMMAR["ending"] else found

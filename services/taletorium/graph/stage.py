@@ -1,0 +1,126 @@
+"""Chooses who is on the page: those it mentions, what they hold or sit on, and the scenery until the place changes."""
+
+from collections import Counter
+from functools import reduce
+
+from taletorium.graph import kinds
+from taletorium.graph.edges import is_holding, is_resting, with_edge
+from taletorium.graph.memory import Edge, Entity, Presence
+from taletorium.graph.reading import Reading
+from taletorium.graph.reality import Reality
+from taletorium.graph.syntax import SUBJECTS, first_of_list, role
+
+MOST_NODES = 12
+TIDY_NODES = 7  # past this, only characters and lists are added
+_FEWEST_PROPS = 3
+_HELD_KEPT = 2
+_SCENERY_KEPT = 3
+_HERO, _CHARACTER, _DRAWING, _BORNE, _PROP, _SCENERY, _HEARSAY = 200, 100, 90, 30, 20, 22, 10
+
+
+def choose_stage(reading: Reading) -> tuple[list[Entity], list[Edge]]:
+    """The most important first."""
+    worth = _mentioned(reading)
+    last = [entity for entity in reading.memory.find(reading.memory.stage) if entity.presence == Presence.HERE]
+    last = [entity for entity in last if entity not in reading.displaced]
+    is_about_nobody = not worth or not (reading.has_changed_place or any(entity.is_character for entity in worth))
+    if is_about_nobody:
+        kept = [entity for entity in last if not (reading.has_changed_place and kinds.is_scenery(entity.kind))]
+        worth = {
+            entity: _CHARACTER - rank for rank, entity in enumerate(kept) if entity.is_character or not worth
+        } | worth
+    edges = _lasting(reading, worth, last) if worth.keys() - set(last) or not is_about_nobody else reading.memory.edges
+    edges = reduce(with_edge, reading.edges, edges)
+    for edge in edges:
+        if is_holding(edge) or is_resting(edge):
+            for entity in reading.memory.find([edge.subject, edge.object]):
+                if entity in last:
+                    worth[entity] = max(worth.get(entity, 0), _BORNE)
+    scenery = [entity for entity in last if not entity.is_character and kinds.is_scenery(entity.kind)]
+    for entity in [] if reading.has_changed_place else scenery[:_SCENERY_KEPT]:
+        worth.setdefault(entity, _SCENERY)
+    stage = _trim(worth, reading) or _anybody(reading)
+    ids = {entity.id for entity in stage}
+    return stage, [edge for edge in edges if edge.subject in ids and edge.object in ids]
+
+
+def _mentioned(reading: Reading) -> dict[Entity, float]:
+    characters = {entity.id for entity in reading.memory.entities if entity.is_character}
+    handled = Counter(
+        id for edge in reading.edges for id in (edge.subject, edge.object) if characters & {edge.subject, edge.object}
+    )
+    base: dict[Entity, float] = {}
+    extra: Counter[Entity] = Counter()
+    for mention in reading.mentions.values():
+        for entity in mention.shown:
+            base[entity] = max(base.get(entity, 0), _base_worth(entity, mention.phrase.reality))
+            extra[entity] += 3 if role(mention.phrase.token) in SUBJECTS else 2
+    return {entity: base[entity] + min(extra[entity], 30) + 4 * min(handled[entity.id], 2) for entity in base}
+
+
+def _base_worth(entity: Entity, reality: Reality) -> float:
+    if entity.cast_number:
+        return _HERO + 50 * (entity.cast_number == 1)
+    if entity.is_drawing:
+        return _DRAWING
+    if reality is Reality.SPOKEN:
+        return _PROP if entity.is_character and entity.color else _HEARSAY
+    return _CHARACTER if entity.is_character else _PROP
+
+
+def _lasting(reading: Reading, worth: dict[Entity, float], last: list[Entity]) -> list[Edge]:
+    """The last page's edges that still hold: someone keeps what they held, and stays seated until they move."""
+    mentioned, staying = {entity.id for entity in worth}, {entity.id for entity in last}
+    placed_anew = {
+        edge.subject
+        for edge in reading.edges
+        if " " in edge.relation and edge.relation.split()[0] in ("sit", "stand", "lie")
+    }
+    edges = [edge for edge in reading.memory.edges if edge.subject in mentioned and edge.object in staying]
+    has_got_up = reading.moved | placed_anew
+    seats = [
+        edge for edge in edges if is_resting(edge) and edge.subject not in has_got_up and not reading.has_changed_place
+    ]
+    held = [edge for edge in edges if is_holding(edge) and edge.object not in reading.moved]
+    latest = [edge for edge in held if edge in [other for other in held if other.subject == edge.subject][-_HELD_KEPT:]]
+    return seats + latest
+
+
+def _trim(worth: dict[Entity, float], reading: Reading) -> list[Entity]:
+    """One of each first, and then the rest of "three pigs" while there is room."""
+    ranked = sorted(worth, key=lambda entity: -worth[entity])
+    drawings = [entity for entity in ranked if entity.is_drawing]
+    real = [mention for mention in reading.mentions.values() if mention.phrase.reality is Reality.REAL]
+    counted = {entity for mention in real if mention.phrase.count > 1 for entity in mention.shown}
+    listed = {
+        entity
+        for mention in real
+        if first_of_list(mention.phrase.token) != mention.phrase.token
+        for entity in mention.shown
+    }
+    chosen: list[Entity] = []
+    copies: list[Entity] = []
+    for entity in (entity for entity in ranked if not entity.is_drawing):
+        props = sum(not other.is_character for other in chosen)
+        has_room = len(chosen) < TIDY_NODES or (props < _FEWEST_PROPS and worth[entity] >= _PROP + 4)
+        if entity.group and any(other.group == entity.group for other in chosen):
+            copies.append(entity)
+        elif len(chosen) < MOST_NODES and (has_room or worth[entity] > _DRAWING or entity in listed):
+            chosen.append(entity)
+    for entity in copies:
+        if len(chosen) < (MOST_NODES if entity in counted or worth[entity] > _DRAWING and entity.color else TIDY_NODES):
+            chosen.append(entity)
+    return [entity for entity in ranked if entity in chosen or entity in drawings]
+
+
+def _anybody(reading: Reading) -> list[Entity]:
+    """Rather than an empty page: what it only thinks of, or those who just left, or the cast."""
+    memory = reading.memory
+    thought_of = [entity for mention in reading.mentions.values() for entity in mention.entities]
+    cast = [entity for entity in memory.entities if entity.cast_number]
+    for entities in (memory.find(memory.stage), cast, thought_of):
+        if found := [
+            one for one in dict.fromkeys(entities) if one.presence not in (Presence.RUBBED_OUT, Presence.CHANGED)
+        ]:
+            return found[:TIDY_NODES]
+    return []

@@ -1,0 +1,92 @@
+"""Questions about a dependency tree that several rules ask."""
+
+from spacy.tokens import Token
+
+from taletorium.graph.parsing import word_of
+from taletorium.graph.words import GRAMMAR
+
+SUBJECTS = ("nsubj", "nsubjpass")
+RELATIVES = ("who", "which", "that", "whom")
+
+
+def children(token: Token, *deps: str) -> list[Token]:
+    return [child for child in token.children if child.dep_ in deps]
+
+
+def written(token: Token) -> str:
+    """The page's own word, in lower case."""
+    return word_of(token).noun or token.lower_
+
+
+def is_verb(token: Token) -> bool:
+    return token.pos_ in ("VERB", "AUX")
+
+
+def joined(tokens: list[Token]) -> list[Token]:
+    """ "A lamp, a key and a pear" from "a lamp". The parser often takes a list for appositions."""
+    found = []
+    for token in tokens:
+        listed = [child for child in children(token, "conj", "appos") if is_listed(child)]
+        found += [token, *joined(listed)]
+    return found
+
+
+def is_listed(token: Token) -> bool:
+    if token.dep_ == "appos":
+        return bool(children(token, "conj", "cc")) and not word_of(token.head).name
+    return token.dep_ == "conj" and not is_verb(token) and not is_verb(token.head)
+
+
+def first_of_list(token: Token) -> Token:
+    return first_of_list(token.head) if is_listed(token) else token
+
+
+def role(token: Token) -> str:
+    return first_of_list(token).dep_
+
+
+def verb_phrase(verb: Token) -> str:
+    """ "Pick up" for "picked it up"."""
+    return " ".join([verb.lemma_.lower(), *(particle.lower_ for particle in children(verb, "prt")[:1])])
+
+
+def antecedent(token: Token) -> Token:
+    """ "The owl" for "who" in "the owl who lived there"; any other token is itself."""
+    if token.lower_ in RELATIVES:
+        return next((clause.head for clause in token.ancestors if clause.dep_ == "relcl"), token)
+    return token
+
+
+def subjects(verb: Token) -> list[Token]:
+    """Its own subjects, or those that it shares: "The cat found a hat and wore it"."""
+    if own := children(verb, *SUBJECTS):
+        return joined([antecedent(subject) for subject in own])
+    if verb.dep_ in ("acl", "relcl"):
+        return [verb.head]
+    if children(verb, "expl"):
+        return joined(children(verb, "attr"))
+    if verb.dep_ == "xcomp" and verb.head.lemma_ != "promise" and (asked := children(verb.head, "dobj")):
+        return joined(asked)
+    if verb.dep_ in ("conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep", "ccomp"):
+        return subjects(verb.head)
+    return []
+
+
+def objects(verb: Token) -> list[Token]:
+    """ "The hat" is an object of "wore" in "the hat that she wore" and in "the hat she wore"."""
+    found = [antecedent(child) for child in children(verb, "dobj")]
+    own = children(verb, "nsubj")
+    if not found and verb.dep_ == "relcl" and own and own[0].lower_ not in RELATIVES:
+        return [] if children(verb, "prep", "advmod", "attr", "acomp", "xcomp") else [verb.head]
+    return joined(found)
+
+
+def governing_verb(token: Token) -> Token | None:
+    return next((ancestor for ancestor in token.ancestors if is_verb(ancestor)), None)
+
+
+def is_negated(verb: Token) -> bool:
+    """ "Did not sit", "never sat", "nobody sat"."""
+    nobody = any(subject.lower_ in ("nobody", "none", "nothing") for subject in children(verb, *SUBJECTS))
+    is_only = any(child.lower_ == "only" for child in verb.children)
+    return nobody or (not is_only and any(child.lower_ in GRAMMAR["negations"] for child in children(verb, "neg")))

@@ -1,0 +1,40 @@
+"""The word lists in `data/`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _entries(words: str) -> list[str]:
+    return [word.replace("_", " ") for word in words.split()]
+
+
+def _lists(table: dict[str, Any]) -> dict[str, frozenset[str]]:
+    return {name: frozenset(_entries(words)) for name, words in table.items() if isinstance(words, str)}
+
+
+def _headings(table: dict[str, str]) -> dict[str, str]:
+    """From each word to the heading that it stands under."""
+    return {word: heading for heading, words in table.items() for word in _entries(words)}
+
+
+_nouns, _grammar = _load("nouns"), _load("grammar")
+
+NOUNS = _lists(_nouns)
+PLACES = {place: place for place in _nouns["places"]} | _headings(_nouns["places"])
+TIMES = _headings(_nouns["times"])
+SKY_TIMES = _headings(_nouns["sky_times"])
+WEATHERS = _headings(_nouns["weathers"])
+
+GRAMMAR = _lists(_grammar)
+NUMBERS: dict[str, int] = _grammar["numbers"]
+SIZES = {word: float(size) for word, size in _headings(_grammar["sizes"]).items()}
+WEIGHTS = {word: float(weight) for word, weight in _headings(_grammar["weights"]).items()}
+SIDES = _headings(_grammar["sides"])
+PRONOUNS = _headings(_grammar["pronouns"])
+
+USUAL_COLORS = _headings(_load("colors"))
