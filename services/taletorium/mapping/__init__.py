@@ -1,0 +1,1 @@
+"""Maps any noun to a doodle and a layout word, and any relation to a layout relation."""

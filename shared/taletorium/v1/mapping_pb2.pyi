@@ -24,19 +24,23 @@ class Noun(_message.Message):
 
     KIND_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
+    IS_CHARACTER_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """A singular, lower-case noun."""
     sentence: _builtins.str
     """A sentence that uses it, if any, to tell its senses apart."""
+    is_character: _builtins.bool
+    """Whether it is a being that acts, so that the sentence cannot make it a thing."""
     def __init__(
         self,
         *,
         kind: _builtins.str = ...,
         sentence: _builtins.str = ...,
+        is_character: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "sentence", b"sentence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_character", b"is_character", "kind", b"kind", "sentence", b"sentence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

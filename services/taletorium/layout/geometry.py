@@ -1,0 +1,76 @@
+"""What each relation means for two boxes. Every function also takes arrays of boxes, with the four edges last."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+TOUCHING = 0.02
+NEAR = 0.2
+IN_SIGHT = 0.45
+CLEARLY = 0.01
+
+
+def _edges(boxes: ArrayLike) -> tuple[Array, Array, Array, Array]:
+    array = np.asarray(boxes, dtype=np.float64)
+    return array[..., 0], array[..., 1], array[..., 2], array[..., 3]
+
+
+def centre_x(boxes: ArrayLike) -> Array:
+    x0, _, x1, _ = _edges(boxes)
+    return (x0 + x1) / 2
+
+
+def area(boxes: ArrayLike) -> Array:
+    x0, y0, x1, y1 = _edges(boxes)
+    return (x1 - x0) * (y1 - y0)
+
+
+def gaps(a: ArrayLike, b: ArrayLike) -> tuple[Array, Array]:
+    """The space between the boxes along each axis, which is negative by as much as they overlap."""
+    (ax0, ay0, ax1, ay1), (bx0, by0, bx1, by1) = _edges(a), _edges(b)
+    return np.maximum(ax0, bx0) - np.minimum(ax1, bx1), np.maximum(ay0, by0) - np.minimum(ay1, by1)
+
+
+def shared_area(a: ArrayLike, b: ArrayLike, margin: float = 0.0) -> Array:
+    across, down = gaps(a, b)
+    return np.maximum(margin - across, 0) * np.maximum(margin - down, 0)
+
+
+def overlap(a: ArrayLike, b: ArrayLike, margin: float = 0.0) -> Array:
+    """The share of the smaller box that the other covers. With a margin, boxes that nearly touch count a little."""
+    return shared_area(a, b, margin) / np.minimum(area(a), area(b))
+
+
+def miss(a: ArrayLike, relation: str, b: ArrayLike) -> Array:
+    """How far "a relation b" is from being true: zero when it holds."""
+    inverses = {"contain": "in", "under": "above", "right of": "left of", "in front of": "behind"}
+    if relation in inverses:
+        return miss(b, inverses[relation], a)
+    (ax0, ay0, ax1, ay1), (bx0, by0, bx1, by1) = _edges(a), _edges(b)
+    ax, ay, bx, by = (ax0 + ax1) / 2, (ay0 + ay1) / 2, (bx0 + bx1) / 2, (by0 + by1) / 2
+    across, down = gaps(a, b)
+    knee = (ay + ay1) / 2
+    # Each is a list of amounts that must not be positive.
+    match relation:
+        case "on" | "ride":
+            excesses = [bx0 - ax, ax - bx1, down - TOUCHING, ay1 - by1]
+        case "in":
+            excesses = [bx0 - ax, ax - bx1, by0 - knee, knee - by1]
+        case "above":
+            excesses = [ay - by + CLEARLY, across]
+        case "left of":
+            excesses = [ax - bx + CLEARLY]
+        case "behind":
+            excesses = [ay1 - by1 + CLEARLY, across - NEAR]
+        case "wear":
+            excesses = [ax0 - bx, bx - ax1, down - TOUCHING]
+        case "hold" | "hang from":
+            excesses = [across - TOUCHING, down - TOUCHING]
+        case "face" | "follow":
+            excesses = [across - IN_SIGHT]
+        case "leave":
+            excesses = [-across]
+        case _:
+            excesses = [across - NEAR, down - NEAR]
+    return np.sum([np.maximum(excess, 0) for excess in excesses], axis=0, dtype=np.float64)

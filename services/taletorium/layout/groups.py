@@ -1,0 +1,76 @@
+"""Sizes every item, and builds each group: one that stands free, with all that rests on it."""
+
+import math
+from collections.abc import Mapping
+
+from taletorium.layout.scene import Box
+from taletorium.layout.spots import box_at, room_in
+from taletorium.layout.staging import Staging
+from taletorium.layout.traits import FLAT_HEIGHT, Zone, height_for, visible
+
+FULL_PAGE = 0.62  # the area that doodles may take before all are drawn smaller
+SPARSE_PAGE_SCALE = 1.12
+LARGEST_SUPPORT, LARGEST_SMALL_SUPPORT = 0.56, 0.3
+LEAST_CAST, LEAST_BEING, LEAST_THING = 0.19, 0.11, 0.07
+
+
+class Groups:
+    def __init__(self, staging: Staging) -> None:
+        self.staging = staging
+        items, traits = staging.items, staging.traits
+        self.roots = [number for number in range(len(items)) if number not in staging.attachments]
+        self._children = [staging.children(number) for number in range(len(items))]
+        self.heights = [height_for(t.extent, item.aspect, t.zone) for item, t in zip(items, traits, strict=True)]
+        for number, item in enumerate(items):
+            if item.box and not traits[number].is_being:  # a thing keeps its size, which a child may have chosen
+                self.heights[number] = item.box.height / SPARSE_PAGE_SCALE
+        self.growth = {root: self._make_room(root) for root in self.roots}
+        area = sum(self.heights[root] ** 2 * items[root].aspect for root in self.roots)
+        self.scale = min(SPARSE_PAGE_SCALE, math.sqrt(FULL_PAGE / area))
+
+    def _make_room(self, parent: int) -> float:
+        """A bench grows part of the way to fit the bear on it, and the bear shrinks the rest. Returns by how much."""
+        item, traits = self.staging.items[parent], self.staging.traits[parent]
+        box, need = Box.standing(0, 0, self.heights[parent] * item.aspect, self.heights[parent]), 1.0
+        for child in self._children[parent]:
+            self._make_room(child)
+            _, spot, is_kept = self.staging.attachments[child]
+            if not (is_kept or spot.is_hand or spot.is_fitted):
+                room = room_in(spot, box, self.staging.items[child].aspect, len(self.staging.sharers(parent, spot)))
+                need = max(need, self.heights[child] / room)
+        largest = min(LARGEST_SUPPORT, max(LARGEST_SMALL_SUPPORT, (1.15 if traits.is_being else 1.4) * traits.extent))
+        most = min(height_for(largest, item.aspect, traits.zone), FLAT_HEIGHT if traits.zone == Zone.FLAT else 1)
+        growth = max(1.0, min(math.pow(need, 0.7), most / box.height))
+        self.heights[parent] *= growth
+        return growth
+
+    def build(self, parent: int, box: Box, flips: Mapping[int, bool], scale: float) -> dict[int, Box]:
+        """The boxes of an item and of all that rests on it, from back to front."""
+        behind: dict[int, Box] = {}
+        in_front: dict[int, Box] = {}
+        for child in self._children[parent]:
+            _, spot, is_kept = self.staging.attachments[child]
+            place = self._kept_box if is_kept else self._new_box
+            built = self.build(child, place(child, box, flips[parent], scale), flips, scale)
+            (behind if spot.is_behind else in_front).update(built)
+        return {**behind, parent: box, **in_front}
+
+    def _new_box(self, child: int, parent_box: Box, flipped: bool, scale: float) -> Box:
+        item, (parent, spot, _) = self.staging.items[child], self.staging.attachments[child]
+        sharers = self.staging.sharers(parent, spot)
+        room = room_in(spot, parent_box, item.aspect, len(sharers))
+        least = LEAST_CAST if item.is_cast else LEAST_BEING if self.staging.traits[child].is_being else LEAST_THING
+        height = room if spot.is_fitted else min(room, self.heights[child] * scale)
+        height = visible(max(height, height_for(least * scale, item.aspect)), item.aspect)
+        return box_at(spot, parent_box, flipped, (height * item.aspect, height), sharers.index(child), len(sharers))
+
+    def _kept_box(self, child: int, parent_box: Box, flipped: bool, scale: float) -> Box:
+        """Where it was on its parent, following the parent's move, turn and change of size."""
+        item, parent = self.staging.items[child], self.staging.items[self.staging.attachments[child].parent]
+        assert item.box and parent.box
+        if parent_box == parent.box and flipped == parent.flipped:
+            return item.box
+        zoom, turn = parent_box.height / parent.box.height, 1 if flipped == parent.flipped else -1
+        height = visible(item.box.height * zoom, item.aspect)
+        x = parent_box.x + turn * zoom * (item.box.x - parent.box.x)
+        return Box.standing(x, parent_box.y1 + zoom * (item.box.y1 - parent.box.y1), height * item.aspect, height)

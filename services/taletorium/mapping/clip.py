@@ -1,0 +1,36 @@
+"""The text tower of OpenAI's CLIP ViT-B/32, through open-clip. The image tower is never built or read."""
+
+from collections.abc import Sequence
+
+import torch
+import torch.nn.functional as F
+from open_clip import SimpleTokenizer, get_model_config
+from open_clip.transformer import QuickGELU, TextTransformer
+from safetensors import safe_open
+from torch import Tensor
+
+from taletorium.shared.devices import best_device
+from taletorium.shared.pretrained import hub_folder
+
+ARCHITECTURE = "ViT-B-32-quickgelu"
+REPOSITORY, WEIGHTS_FILE = "timm/vit_base_patch32_clip_224.openai", "open_clip_model.safetensors"
+
+
+class ClipEncoder:
+    def __init__(self) -> None:
+        config = get_model_config(ARCHITECTURE)
+        with torch.device("meta"):  # no memory is taken and no random weights are drawn
+            tower = TextTransformer(**config["text_cfg"], output_dim=config["embed_dim"], act_layer=QuickGELU)
+        with safe_open(hub_folder(REPOSITORY, WEIGHTS_FILE) / WEIGHTS_FILE, "pt") as weights:
+            tower.load_state_dict({name: weights.get_tensor(name) for name in tower.state_dict()}, assign=True)
+        tower.attn_mask = tower.build_causal_mask()
+        self._tower = tower.to(best_device()).eval()
+        self._tokenizer = SimpleTokenizer()
+
+    @torch.no_grad()
+    def encode(self, texts: Sequence[str]) -> Tensor:
+        """One unit vector for each text, on the CPU. A text is cut at 77 tokens."""
+        tokens = self._tokenizer(list(texts))
+        # The end mark has the highest id, and what follows it cannot change the vector.
+        length = int(tokens.argmax(1).max()) + 1
+        return F.normalize(self._tower(tokens[:, :length].to(best_device())), dim=1).cpu()

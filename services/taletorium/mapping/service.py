@@ -1,0 +1,44 @@
+"""MappingService."""
+
+from taletorium.mapping.clip import ClipEncoder
+from taletorium.mapping.nouns import NounMapper
+from taletorium.mapping.relations import RelationMapper
+from taletorium.shared import limits
+from taletorium.shared.errors import Refusal
+from taletorium.shared.serving import Scheduler, Service
+from taletorium.v1 import mapping_pb2
+
+WORDS_IN_A_CALL = 500
+
+
+class MappingService(Service):
+    descriptor = mapping_pb2.DESCRIPTOR.services_by_name["MappingService"]
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
+        self._requests = scheduler.single_queue("mapping", self._map)
+
+    def load(self) -> None:
+        clip = ClipEncoder()
+        self._nouns, self._relations = NounMapper(clip), RelationMapper(clip)
+        self._nouns.map("warbler")  # unlisted, so both encoders run
+
+    async def map_words(self, request: mapping_pb2.MapWordsRequest) -> mapping_pb2.MapWordsResponse:
+        limits.check_limit("the request", len(request.nouns), WORDS_IN_A_CALL, "nouns")
+        limits.check_limit("the request", len(request.relations), WORDS_IN_A_CALL, "relations")
+        for number, noun in enumerate(request.nouns, 1):
+            if not noun.kind.strip():
+                raise Refusal(f"noun {number} has no kind")
+            limits.check_limit(f"noun {number}", len(noun.kind), limits.PAGE_CHARACTERS, "characters")
+        for number, relation in enumerate(request.relations, 1):
+            limits.check_limit(f"relation {number}", len(relation), limits.PAGE_CHARACTERS, "characters")
+        return await self._requests.submit(request)
+
+    def _map(self, request: mapping_pb2.MapWordsRequest) -> mapping_pb2.MapWordsResponse:
+        # Every second sense is a thing, so a bat who loves baseball stays a bat.
+        sentences = ["" if noun.is_character else noun.sentence[: limits.PAGE_CHARACTERS] for noun in request.nouns]
+        nouns = [self._nouns.map(noun.kind, said) for noun, said in zip(request.nouns, sentences, strict=True)]
+        return mapping_pb2.MapWordsResponse(
+            nouns=[mapping_pb2.MappedNoun(category=noun.category, layout_word=noun.layout_word) for noun in nouns],
+            relations=[self._relations.map(relation) for relation in request.relations],
+        )

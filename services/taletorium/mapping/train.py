@@ -1,0 +1,17 @@
+"""Rebuilds the shipped vectors. Run it after changing a word list."""
+
+from pathlib import Path
+
+from taletorium.mapping.clip import ClipEncoder
+from taletorium.mapping.tables import DOODLES, VERBS
+from taletorium.mapping.vectors import NOUN, VERB, save_vectors
+from taletorium.shared.layout_words import LAYOUT_WORDS
+
+LISTED = {NOUN: sorted({*DOODLES, *LAYOUT_WORDS}), VERB: sorted(VERBS)}
+
+
+def train(data: Path, out: Path, work: Path, minutes: float) -> None:
+    """Nothing is learned, so only `out` is used."""
+    clip = ClipEncoder()
+    for part, words in LISTED.items():
+        save_vectors(words, part, clip, out)
