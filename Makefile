@@ -25,6 +25,8 @@ $(INSTALLED): pyproject.toml constraints.txt
 protos:
 	PATH="$(BIN):$$PATH" python -m grpc_tools.protoc -Iprotos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) \
 		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/taletorium/v1/*.proto
+	PATH="$(BIN):$$PATH" python -m grpc_tools.protoc -Iprotos --connectrpc_out=protobuf=google:$(STUBS) \
+		protos/taletorium/v1/tale.proto
 
 check-protos: $(INSTALLED)
 	$(BIN)/buf lint protos

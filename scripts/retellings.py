@@ -32,7 +32,9 @@ TITLE_NOUNS = (
     "moon star hat sock key kite cake egg crown boat drum bell ball shoe teddy balloon picnic party garden rainbow "
     "treasure castle door book soup seed song race wish button blanket umbrella bicycle pancake snowflake map"
 ).split()
-TITLE_FORMS = "The Lost {}|The Magic {}|The Big {}|The Little {}|The Golden {}|The Secret {}|Where Is My {}?|The Best {}"
+TITLE_FORMS = (
+    "The Lost {}|The Magic {}|The Big {}|The Little {}|The Golden {}|The Secret {}|Where Is My {}?|The Best {}"
+)
 OTHER_KINDS = "hamster kitten pony ladybird alien superhero chicken cheetah koala llama seal worm lamb doctor".split()
 
 

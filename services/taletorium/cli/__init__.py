@@ -1,0 +1,1 @@
+"""The `taletorium` command. It wires the services together, and is a client of the gateway."""

@@ -1,0 +1,1 @@
+"""The public API. It alone holds state, and it runs no model."""

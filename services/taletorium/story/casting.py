@@ -74,16 +74,16 @@ def _misfit(member: Character, part: Character, plot: Plot) -> float:
     new, old = nature_of(member.kind), nature_of(part.kind)
     needed = [g for g in old.gifts - new.gifts if not GIFT_WORDS[g] or not GIFT_WORDS[g].isdisjoint(plot.words)]
     misfit += 1 + LACKS_GIFT * len(needed) + OTHER_GIFT * len(old.gifts ^ new.gifts)
-    misfit += OTHER_BODY * (new.body != old.body) + PERSON_FOR_BEAST * ((new.body == "person") != (old.body == "person"))
+    misfit += OTHER_BODY * (new.body != old.body) + PERSON_FOR_BEAST * (
+        (new.body == "person") != (old.body == "person")
+    )
     return misfit + OUT_OF_WATER * ("sea" in new.gifts and "swimming" not in old.gifts)
 
 
 def _doubles(plot: Plot, roles: Sequence[Role]) -> int:
     """How many of the cast would meet a stranger of their own name or kind."""
     replaced = {word for role in roles if role.part != NO_PART for word in _words_for(plot.parts[role.part])}
-    return sum(
-        word not in replaced and mentions(plot.text, word) for role in roles for word in _words_for(role.member)
-    )
+    return sum(word not in replaced and mentions(plot.text, word) for role in roles for word in _words_for(role.member))
 
 
 def _words_for(character: Character) -> set[str]:

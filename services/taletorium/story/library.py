@@ -1,6 +1,7 @@
 """Finds the plot that best suits a title and a cast."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
@@ -11,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from taletorium.shared.encoders import sentence_encoder
 from taletorium.story.casting import Role, cast_plot
 from taletorium.story.plots import Character, Plot, load_plots
-from taletorium.story.words import plural, tokens
+from taletorium.story.words import tokens
 
 INDEX_FILE = Path(__file__).parent / "weights/plot_index.safetensors"
 SHORTLIST = 150
@@ -29,6 +30,7 @@ class Library:
         self.plots = load_plots()
         self._vectors = load_file(INDEX_FILE)["plots"].float()
         self._encoder = sentence_encoder()
+        self._plots_using = Counter(word for plot in self.plots.values() for word in plot.words)
 
     def find(
         self, title: str, cast: Sequence[Character], allowed: Callable[[Plot], bool], random: Random
@@ -45,7 +47,7 @@ class Library:
         options = []
         for score, plot in sorted(scored, key=lambda entry: -entry[0])[:SHORTLIST]:
             roles, misfit = cast_plot(plot, cast)
-            truth = sum(min(_uses(plot, word), 3) for word in key_words) / (3 * len(key_words) or 1)
+            truth = sum(min(plot.uses(word), 3) for word in key_words) / (3 * len(key_words) or 1)
             options.append((score + TITLE_WORDS * truth - MISFIT * misfit - DETOUR * plot.detours, plot, roles))
         _, plot, roles = max(options, key=lambda option: option[0])
         return plot, roles
@@ -54,10 +56,10 @@ class Library:
         """The words of a title that say what it is about: not the cast, and not words that most plots use."""
         most = COMMON_WORD_SHARE * len(self.plots)
         words = dict.fromkeys(tokens(_topic(title, cast)))
-        return [word for word in words if sum(word in plot.words for plot in self.plots.values()) < most]
+        return [word for word in words if self._plots_using[word] < most]
 
 
-def build_index() -> None:
+def build_index(file: Path) -> None:
     """Encodes each plot's title and gist. Run it again when the library changes."""
     encoder, vectors = sentence_encoder(), []
     plots = list(load_plots().values())
@@ -66,7 +68,7 @@ def build_index() -> None:
         titles = encoder.encode([_topic(plot.title, plot.parts) for plot in batch])
         gists = encoder.encode([_topic(f"{plot.title}. {plot.gist}", plot.parts) for plot in batch])
         vectors.append((titles + gists) / 2)
-    save_file({"plots": torch.cat(vectors).half()}, INDEX_FILE)
+    save_file({"plots": torch.cat(vectors).half()}, file)
 
 
 def _topic(text: str, cast: Sequence[Character]) -> str:
@@ -74,7 +76,3 @@ def _topic(text: str, cast: Sequence[Character]) -> str:
     for word in (word for member in cast for word in (member.name, member.kind) if word):
         text = re.sub(rf"(?<!\w)(?:the )?{re.escape(word)}(?:'s)?(?!\w)", "", text, flags=re.IGNORECASE)
     return " ".join(text.lower().split()).removeprefix("and ")
-
-
-def _uses(plot: Plot, word: str) -> int:
-    return plot.words[word] + plot.words[plural(word)] + plot.words[word.removesuffix("s")] * word.endswith("s")

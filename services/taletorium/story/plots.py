@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from taletorium.story.words import tokens
+from taletorium.shared.lexicon import singular
+from taletorium.story.words import plural, tokens
 
 PLOTS_FILE = Path(__file__).parent / "data/plots.jsonl.gz"
 
@@ -51,6 +52,11 @@ class Plot:
     @cached_property
     def words(self) -> Counter[str]:
         return Counter(tokens(self.text))
+
+    def uses(self, word: str) -> int:
+        """How often it has this word, singular or plural; for several words, the last."""
+        last = word.lower().split()[-1]
+        return sum(self.words[form] for form in {last, plural(last), singular(last)})
 
 
 @cache

@@ -33,3 +33,12 @@ def figure_category(kind: str) -> str | None:
     """The category that a kind built from parts stands on: "person" for a princess, "horse" for a unicorn."""
     figure = figure_of(kind)
     return FIGURE_CATEGORIES[figure] if figure else None
+
+
+def noun_for(category: str) -> str:
+    """A category as a story would say it: "teddy bear", "eiffel tower"."""
+    return category.lower().removeprefix("the ").replace("teddy-bear", "teddy bear")
+
+
+def category_named(word: str) -> str | None:
+    return next((category for category in CATEGORIES if noun_for(category) == noun_for(word)), None)

@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from functools import cache
 
 import torch
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
+from transformers.utils.logging import disable_progress_bar
 
 from taletorium.shared.devices import best_device
 from taletorium.shared.pretrained import hub_folder
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+
+# No bar for reading weights from disk. That switch takes the hub's download bars with it, so those go back on.
+disable_progress_bar()
+enable_progress_bars()
 
 
 class SentenceEncoder:

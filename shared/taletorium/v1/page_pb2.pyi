@@ -191,6 +191,7 @@ class Node(_message.Message):
     MENTIONS_FIELD_NUMBER: _builtins.int
     DRAWN_BY_CHILD_FIELD_NUMBER: _builtins.int
     TURNED_FROM_FIELD_NUMBER: _builtins.int
+    ASPECT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the tale."""
     name: _builtins.str
@@ -211,6 +212,8 @@ class Node(_message.Message):
     """Whether the strokes are a child's own."""
     turned_from: _builtins.str
     """The id of the node that turned into this one, if any."""
+    aspect: _builtins.float
+    """The width over the height at which its doodle looks right."""
     @_builtins.property
     def box(self) -> Global___Box:
         """Where it stands."""
@@ -239,10 +242,11 @@ class Node(_message.Message):
         mentions: _abc.Iterable[Global___Span] | None = ...,
         drawn_by_child: _builtins.bool = ...,
         turned_from: _builtins.str = ...,
+        aspect: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_by_child", b"drawn_by_child", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_by_child", b"drawn_by_child", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -84,7 +84,7 @@ class StoryMemory(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLOT_ID_FIELD_NUMBER: _builtins.int
-    FIRST_PAGE_FIELD_NUMBER: _builtins.int
+    DRAFTS_LEFT_FIELD_NUMBER: _builtins.int
     LAST_PAGE_FIELD_NUMBER: _builtins.int
     ROLES_FIELD_NUMBER: _builtins.int
     SWAPS_FIELD_NUMBER: _builtins.int
@@ -93,10 +93,10 @@ class StoryMemory(_message.Message):
     TOLD_PLOT_IDS_FIELD_NUMBER: _builtins.int
     plot_id: _builtins.int
     """The library's id of the plot in hand."""
-    first_page: _builtins.int
-    """The tale's page on which that plot began, or 0 before the first plot."""
+    drafts_left: _builtins.int
+    """How many of its pages are still to be told."""
     last_page: _builtins.int
-    """The tale's page on which it ends."""
+    """The tale's page on which it should end."""
     @_builtins.property
     def roles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Role]:
         """The cast, in the children's order."""
@@ -121,7 +121,7 @@ class StoryMemory(_message.Message):
         self,
         *,
         plot_id: _builtins.int = ...,
-        first_page: _builtins.int = ...,
+        drafts_left: _builtins.int = ...,
         last_page: _builtins.int = ...,
         roles: _abc.Iterable[Global___Role] | None = ...,
         swaps: _abc.Iterable[Global___NounSwap] | None = ...,
@@ -131,7 +131,7 @@ class StoryMemory(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doodles", b"doodles", "first_page", b"first_page", "gone", b"gone", "last_page", b"last_page", "plot_id", b"plot_id", "roles", b"roles", "swaps", b"swaps", "told_plot_ids", b"told_plot_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["doodles", b"doodles", "drafts_left", b"drafts_left", "gone", b"gone", "last_page", b"last_page", "plot_id", b"plot_id", "roles", b"roles", "swaps", b"swaps", "told_plot_ids", b"told_plot_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -264,6 +264,9 @@ class ScreenTextsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TEXTS_FIELD_NUMBER: _builtins.int
+    ARE_PAGES_FIELD_NUMBER: _builtins.int
+    are_pages: _builtins.bool
+    """Whether they are pages, which may hold a fairy tale's ordinary peril."""
     @_builtins.property
     def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Titles, names, wishes or pages."""
@@ -272,10 +275,11 @@ class ScreenTextsRequest(_message.Message):
         self,
         *,
         texts: _abc.Iterable[_builtins.str] | None = ...,
+        are_pages: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["texts", b"texts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["are_pages", b"are_pages", "texts", b"texts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,3 +9,4 @@ CALL_SECONDS = Histogram("taletorium_call_seconds", "How long calls take", ["ser
 QUEUE_DEPTH = Gauge("taletorium_queue_depth", "Jobs that wait for the model thread", ["queue"])
 BATCH_SIZE = Histogram("taletorium_batch_size", "Jobs in a batch", ["queue"], buckets=(1, 2, 4, 8, 16, 32, 64))
 BATCH_SECONDS = Histogram("taletorium_batch_seconds", "How long a batch runs", ["queue"], buckets=SECONDS)
+STAGE_SECONDS = Histogram("taletorium_stage_seconds", "The gateway's wait for a model", ["stage"], buckets=SECONDS)

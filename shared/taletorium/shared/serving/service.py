@@ -1,10 +1,16 @@
 """What a service gives the serving module."""
 
-from typing import ClassVar
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
 
 from google.protobuf.descriptor import ServiceDescriptor
 
 from taletorium.shared.serving.scheduler import Scheduler
+
+
+def snake_case(call: str) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", call).lower()
 
 
 class Service:
@@ -18,6 +24,17 @@ class Service:
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
+        self.is_ready = False
 
     def load(self) -> None:
         """Loads the models and runs each once. It is called on the model thread, before the service is ready."""
+
+    async def start(self) -> None:
+        await self.scheduler.on_model_thread(self.load)
+
+    async def drain(self) -> None:
+        """Ends the streams that would never end, and finishes the work that outlives its caller."""
+
+    def handler(self, call: str, headers: Mapping[str, str]) -> Callable[[Any], Any]:
+        method: Callable[[Any], Any] = getattr(self, snake_case(call))
+        return method

@@ -1,0 +1,3 @@
+from taletorium.cli.main import main
+
+main()

@@ -1,0 +1,48 @@
+"""`taletorium train` and `taletorium eval`."""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+from inspect import signature
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from taletorium.shared.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Model:
+    service: str
+    train: str = "train:train"
+    evaluate: str = "evaluate:evaluate"
+
+
+MODELS = {
+    "writer": Model("story"),
+    "mapping": Model("mapping"),
+    "layout": Model("layout"),
+    "recognizer": Model("sketch", "train_recognizer:train_recognizer", "evaluate:evaluate_recognizer"),
+    "decoder": Model("sketch", "train_decoder:train_decoder", "evaluate:evaluate_decoder"),
+}
+
+
+def train_model(model: str, data: Path | None, out: Path, minutes: float) -> None:
+    _call(model, MODELS[model].train, data=data, out=out, work=out / "work", minutes=minutes)
+
+
+def evaluate_model(model: str, data: Path | None, weights: Path | None) -> None:
+    shipped = Path(str(files(f"taletorium.{MODELS[model].service}"))) / "weights"
+    scores = _call(model, MODELS[model].evaluate, data=data, weights=weights or shipped)
+    click.echo(json.dumps({name: round(score, 4) for name, score in scores.items()}, indent=2))
+
+
+def _call(model: str, function_name: str, **options: object) -> Any:
+    """Gives a model's function the options that it asks for."""
+    function = resolve_name(f"taletorium.{MODELS[model].service}.{function_name}")
+    wanted = {name: options[name] for name in signature(function).parameters}
+    if "data" in wanted and wanted["data"] is None:
+        raise Refusal(f"the {model} model needs --data, the folder of its data set")
+    return function(**wanted)

@@ -1,0 +1,110 @@
+"""Wires services into a process. One process and seven run the same services over the same protos."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from importlib import import_module
+from ipaddress import ip_address
+
+from platformdirs import user_data_path
+
+from taletorium.cli.ports import MODEL_SERVICES
+from taletorium.gateway.access import Keys
+from taletorium.gateway.connect import connect_app
+from taletorium.gateway.database import Database
+from taletorium.gateway.models import Models
+from taletorium.gateway.service import TaleService
+from taletorium.shared.errors import Refusal
+from taletorium.shared.serving import Scheduler, Service
+from taletorium.shared.serving.grpc_server import GrpcServer
+from taletorium.shared.serving.http_server import App, HttpServer
+
+LOOPBACK = "127.0.0.1"
+PAGE_SERVICES = ("story", "graph", "mapping", "layout", "sketch")
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = LOOPBACK
+    grpc_port: int = 0
+    http_port: int | None = None
+    """None serves no HTTP."""
+    database: str | None = None
+    secret_key: str = ""
+    public_key: str = ""
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    """Of the model services, for a gateway that has none in its own process."""
+
+
+@dataclass(frozen=True)
+class Suite:
+    """It listens from the start, and is ready once `warm_up` returns."""
+
+    front: GrpcServer
+    http: HttpServer | None
+    inner: GrpcServer | None = None
+
+    async def warm_up(self) -> None:
+        if self.inner:
+            await self.inner.warm_up()
+        await self.front.warm_up()
+
+
+@asynccontextmanager
+async def model_service(name: str, settings: Settings) -> AsyncIterator[Suite]:
+    async with AsyncExitStack() as stack:
+        yield Suite(*await _listen(stack, _build(name, Scheduler()), settings))
+
+
+@asynccontextmanager
+async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> AsyncIterator[Suite]:
+    """Its own model services share one scheduler, and a loopback port apart from the public ones."""
+    keys = Keys(settings.secret_key, settings.public_key)
+    if not (keys.are_set or _is_loopback(settings.host)):
+        raise Refusal(f"to listen on {settings.host}, set TALETORIUM_SECRET_KEY or TALETORIUM_PUBLIC_KEY")
+    async with AsyncExitStack() as stack:
+        database = Database(settings.database or _default_database())
+        stack.callback(database.close)
+        database.migrate()
+        scheduler, inner, addresses = Scheduler(), None, settings.addresses
+        if own_services:
+            inner = GrpcServer([_build(name, scheduler) for name in own_services], LOOPBACK, 0)
+            await inner.listen()
+            stack.push_async_callback(inner.drain)
+            addresses = dict.fromkeys(MODEL_SERVICES, f"{LOOPBACK}:{inner.port}")
+        models = Models(addresses, needed=PAGE_SERVICES)
+        stack.push_async_callback(models.close)
+        service = TaleService(scheduler, database, models, keys)
+        yield Suite(*await _listen(stack, service, settings, connect_app(service)), inner)
+
+
+async def _listen(
+    stack: AsyncExitStack, service: Service, settings: Settings, api: App | None = None
+) -> tuple[GrpcServer, HttpServer | None]:
+    server, http = GrpcServer([service], settings.host, settings.grpc_port), None
+    if settings.http_port is not None:
+        http = HttpServer(settings.host, settings.http_port, lambda: server.is_ready, api)
+        await http.listen()
+        stack.push_async_callback(http.stop)
+    await server.listen()
+    stack.push_async_callback(server.drain)
+    return server, http
+
+
+def _build(name: str, scheduler: Scheduler) -> Service:
+    """Imported by name, so that a process loads the libraries of its own services alone."""
+    service: Service = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")(scheduler)
+    return service
+
+
+def _default_database() -> str:
+    folder = user_data_path("taletorium")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return f"sqlite:///{folder / 'tales.db'}"
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

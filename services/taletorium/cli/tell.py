@@ -1,0 +1,84 @@
+"""`taletorium tell`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from taletorium.cli.client import connect, report
+from taletorium.cli.drawing_files import Drawing, read_drawings
+from taletorium.cli.output import parse_formats, write_tale
+from taletorium.cli.ports import MODEL_SERVICES
+from taletorium.gateway.validation import checked_noun, new_tale
+from taletorium.shared import limits
+from taletorium.shared.errors import Refusal
+from taletorium.v1.page_pb2 import CastMember
+from taletorium.v1.tale_pb2 import AddDoodleRequest, AdvanceTaleRequest, CreateTaleRequest
+
+CAST_FORMS = (
+    r"(?P<kind>.+?) (?:called|named) (?P<name>.+)",
+    r"(?P<name>.+) the (?P<kind>.+)",
+    r"(?P<kind>king|queen|prince|princess|grandma|grandpa|farmer) (?P<name>(?-i:[^a-z]).*)",
+    r"(?P<kind>.*)",
+)
+
+
+async def tell_tale(
+    *,
+    title: str,
+    cast: str,
+    pages: int,
+    seed: int | None,
+    doodles: Sequence[str],
+    out: Path,
+    formats: str,
+    gateway: str | None,
+    api_key: str,
+) -> None:
+    request = CreateTaleRequest(title=title, cast=parse_cast(cast), page_count=pages, seed=seed)
+    # Everything that can be refused without a model is, before any is loaded.
+    title = new_tale(request).title
+    wanted, drawings = parse_formats(formats), _read_doodles(doodles, pages)
+    out.mkdir(parents=True, exist_ok=True)
+    async with connect(gateway, api_key, MODEL_SERVICES) as client:
+        tale = await client.create_tale(request)
+        report(title)
+        for number in range(pages + 1):
+            if number:
+                report(f"\n{number}.", end="")
+                await tale.advance(AdvanceTaleRequest(after_page=number - 1), lambda text: report(f" {text}", end=""))
+                report("")
+            for drawing in drawings[number]:
+                kind = await tale.add_doodle(AddDoodleRequest(strokes=drawing.strokes, word=drawing.word))
+                report(f"\n   (a child draws: {kind})")
+        await write_tale(tale, out, wanted)
+    report(f"\nThe tale is in {out.resolve()}")
+
+
+def parse_cast(text: str) -> list[CastMember]:
+    """'Pip the owl, a dragon called Ada, Queen Bea and a frog (she)'."""
+    cast = []
+    for entry in filter(None, re.split(r" ?[,;] ?(?:and )?| and ", " ".join(text.split()))):
+        pronoun = re.search(r" ?\((he|she)\)$", entry, re.IGNORECASE)
+        words = entry[: pronoun.start()] if pronoun else entry
+        fields = next(found for form in CAST_FORMS if (found := re.fullmatch(form, words, re.IGNORECASE))).groupdict()
+        cast.append(
+            CastMember(kind=fields["kind"], name=fields.get("name"), pronoun=pronoun[1].lower() if pronoun else "")
+        )
+    return cast
+
+
+def _read_doodles(options: Sequence[str], pages: int) -> dict[int, list[Drawing]]:
+    drawings: dict[int, list[Drawing]] = defaultdict(list)
+    for option in options:
+        found = re.fullmatch(r"([0-9]{1,9}):(.+)", option)
+        if not found:
+            raise Refusal(f"--doodle takes PAGE:FILE, such as 2:boat.ndjson, and not {option!r}")
+        number, file = int(found[1]), Path(found[2])
+        if number > pages:
+            raise Refusal(f"--doodle names page {number}, but the tale has {pages} pages")
+        drawings[number] += read_drawings(file)
+        limits.check_limit(f"page {number}", len(drawings[number]), limits.DOODLES_ON_A_PAGE, "drawings")
+        for drawing in (drawing for drawing in drawings[number] if drawing.word):
+            checked_noun(f"the word in {file}", drawing.word)
+    return drawings

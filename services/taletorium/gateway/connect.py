@@ -1,0 +1,46 @@
+"""The gateway as a Connect application, for browsers and curl."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
+from types import SimpleNamespace
+from typing import Any
+
+from connectrpc.code import Code
+from connectrpc.errors import ConnectError
+from connectrpc.request import RequestContext
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+
+from taletorium.gateway.service import TaleService
+from taletorium.shared import limits
+from taletorium.shared.errors import Refusal
+from taletorium.shared.serving import calls
+from taletorium.shared.serving.service import snake_case
+from taletorium.v1.tale_connect import TaleServiceASGIApplication
+
+
+def connect_app(service: TaleService) -> TaleServiceASGIApplication:
+    methods: Any = SimpleNamespace(**{snake_case(m.name): _handler(service, m) for m in service.descriptor.methods})
+    return TaleServiceASGIApplication(methods, read_max_bytes=limits.REQUEST_BYTES)
+
+
+def _handler(service: TaleService, method: MethodDescriptor) -> Callable[..., Any]:
+    async def unary(request: Message, context: RequestContext[Any, Any]) -> Message:
+        try:
+            return await calls.answer(service, method.name, request, context.request_headers)
+        except Refusal as refusal:
+            raise _connect_error(refusal) from None
+
+    async def streaming(request: Message, context: RequestContext[Any, Any]) -> AsyncIterator[Message]:
+        try:
+            async with aclosing(calls.stream(service, method.name, request, context.request_headers)) as responses:
+                async for response in responses:
+                    yield response
+        except Refusal as refusal:
+            raise _connect_error(refusal) from None
+
+    return streaming if method.server_streaming else unary
+
+
+def _connect_error(refusal: Refusal) -> ConnectError:
+    return ConnectError(Code[refusal.code.name.replace("CANCELLED", "CANCELED")], str(refusal))

@@ -1,0 +1,148 @@
+"""One tale's rows, inside one transaction."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+
+from taletorium.gateway.canvas import standing_moves, with_moves
+from taletorium.gateway.schema import events, looks, requests, tales, tokens
+from taletorium.shared.errors import Code, Refusal
+from taletorium.v1.checkpoint_pb2 import Checkpoint
+from taletorium.v1.page_pb2 import Node, Page
+from taletorium.v1.tale_pb2 import Tale, TaleEvent
+
+
+class Lease(NamedTuple):
+    attempt_id: str
+    page_number: int
+    sequence: int
+
+
+class Position(NamedTuple):
+    page_number: int
+    sequence: int
+
+
+@dataclass(frozen=True)
+class PageState:
+    """A page's latest telling, and what has happened to it since. Page 0 is the blank canvas before the first."""
+
+    told: TaleEvent
+    checkpoint: Checkpoint
+    later_events: list[TaleEvent]
+
+    @property
+    def moves(self) -> list[TaleEvent]:
+        return standing_moves(self.later_events)
+
+    @property
+    def page(self) -> Page:
+        page = with_moves(self.told.page_told, self.moves)
+        page.revision = [self.told, *self.later_events][-1].sequence
+        return page
+
+
+class TaleLog:
+    def __init__(self, connection: Connection, tale_id: str) -> None:
+        self._connection, self.tale_id = connection, tale_id
+        row = connection.execute(select(tales).where(tales.c.id == tale_id)).one_or_none()
+        if row is None:
+            raise Refusal("there is no tale with that tale_id", Code.NOT_FOUND)
+        self.tale = tale_of(row.header, row.told_pages, row.last_sequence)
+        self.key_hash: str = row.key_hash
+        self.lease = Lease(row.lease_attempt, row.lease_page, row.lease_sequence)
+        self.is_leased: bool = row.lease_expires > time.time()
+
+    def token_hashes(self) -> list[str]:
+        return list(self._connection.scalars(select(tokens.c.token_hash).where(self._mine(tokens))))
+
+    def delete(self) -> None:
+        self._connection.execute(delete(tales).where(tales.c.id == self.tale_id))
+
+    def page_state(self, number: int) -> PageState:
+        on_page = self._mine(events) & (events.c.page_number == number)
+        told_at = select(func.max(events.c.sequence)).where(on_page, events.c.checkpoint.is_not(None))
+        since = events.c.sequence >= func.coalesce(told_at.scalar_subquery(), 0)
+        query = select(events.c.body, events.c.checkpoint).where(on_page, since).order_by(events.c.sequence)
+        rows = self._connection.execute(query).all()
+        found = [TaleEvent.FromString(row.body) for row in rows]
+        if not rows or rows[0].checkpoint is None:
+            return PageState(TaleEvent(page_number=number), Checkpoint(), found)
+        return PageState(found[0], Checkpoint.FromString(rows[0].checkpoint), found[1:])
+
+    def last_page_state(self) -> PageState:
+        return self.page_state(self.tale.told_pages)
+
+    def events_after(self, sequence: int, limit: int) -> list[TaleEvent]:
+        query = select(events.c.body).where(self._mine(events), events.c.sequence > sequence)
+        bodies = self._connection.scalars(query.order_by(events.c.sequence).limit(limit))
+        return [TaleEvent.FromString(body) for body in bodies]
+
+    @property
+    def next_sequence(self) -> int:
+        return self.tale.last_sequence + 1
+
+    def append(self, event: TaleEvent, checkpoint: Checkpoint | None = None) -> TaleEvent:
+        event.sequence = self.tale.last_sequence = self.next_sequence
+        self.tale.told_pages = event.page_number
+        self._insert(
+            events,
+            sequence=event.sequence,
+            page_number=event.page_number,
+            body=event.SerializeToString(),
+            checkpoint=None if checkpoint is None else checkpoint.SerializeToString(),
+        )
+        self._update(last_sequence=event.sequence, told_pages=event.page_number)
+        return event
+
+    def hold_lease(self, lease: Lease, seconds: float) -> None:
+        self._update(
+            lease_attempt=lease.attempt_id,
+            lease_page=lease.page_number,
+            lease_sequence=lease.sequence,
+            lease_expires=time.time() + seconds,
+        )
+
+    def release_lease(self) -> None:
+        self._update(lease_attempt="", lease_expires=0)
+
+    def recall_request(self, request_id: str, request_hash: str) -> Position | None:
+        query = select(requests).where(self._mine(requests), requests.c.request_id == request_id)
+        row = self._connection.execute(query).one_or_none()
+        if row and row.request_hash != request_hash:
+            raise Refusal("that request_id was already used for a different request", Code.ALREADY_EXISTS)
+        return Position(row.page_number, row.sequence) if row else None
+
+    def remember_request(self, request_id: str, request_hash: str, position: Position) -> None:
+        if request_id:
+            self._insert(requests, request_id=request_id, request_hash=request_hash, **position._asdict())
+
+    def looks(self, node_ids: Iterable[str], born_before: int) -> dict[str, Node]:
+        known = looks.c.born_on_page.is_(None) | (looks.c.born_on_page < born_before)
+        query = select(looks.c.body).where(self._mine(looks), looks.c.node_id.in_(list(node_ids)), known)
+        return {node.id: node for node in map(Node.FromString, self._connection.scalars(query))}
+
+    def keep_look(self, node: Node, born_on_page: int | None) -> None:
+        self._insert(looks, node_id=node.id, born_on_page=born_on_page, body=node.SerializeToString())
+
+    def forget_looks(self, born_on_page: int) -> None:
+        """A page that is told again may give its newcomers' ids to others."""
+        self._connection.execute(delete(looks).where(self._mine(looks), looks.c.born_on_page == born_on_page))
+
+    def _mine(self, table: Table) -> ColumnElement[bool]:
+        return table.c.tale_id == self.tale_id
+
+    def _insert(self, table: Table, **values: object) -> None:
+        self._connection.execute(insert(table), {"tale_id": self.tale_id, **values})
+
+    def _update(self, **values: object) -> None:
+        self._connection.execute(update(tales).where(tales.c.id == self.tale_id), values)
+
+
+def tale_of(header: bytes, told_pages: int, last_sequence: int) -> Tale:
+    tale = Tale.FromString(header)
+    tale.told_pages, tale.last_sequence = told_pages, last_sequence
+    return tale

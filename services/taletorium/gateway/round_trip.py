@@ -1,0 +1,177 @@
+"""One page's trip through the model services: write, read, map, sketch, arrange."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from taletorium.gateway.canvas import edges_among, moved_node_id, with_moves
+from taletorium.gateway.database import Database
+from taletorium.gateway.log import PageState
+from taletorium.gateway.models import Models
+from taletorium.shared import limits
+from taletorium.shared.seeds import derive_seed
+from taletorium.v1.checkpoint_pb2 import Checkpoint, PageOrder
+from taletorium.v1.graph_pb2 import ReadPageRequest, StagedNode
+from taletorium.v1.layout_pb2 import ArrangePageRequest, Item
+from taletorium.v1.mapping_pb2 import MappedNoun, Noun
+from taletorium.v1.page_pb2 import CastMember, Edge, Node, Page
+from taletorium.v1.sketch_pb2 import DoodleOrder
+from taletorium.v1.story_pb2 import WritePageRequest
+from taletorium.v1.tale_pb2 import Tale
+
+LINGERING_DOODLES = 6
+"""How many of the children's earlier drawings stay on a page that does not mention them."""
+
+
+@dataclass(frozen=True)
+class MadePage:
+    page: Page
+    checkpoint: Checkpoint
+    newcomers: list[Node]
+
+
+class RoundTrip:
+    def __init__(self, models: Models, database: Database, tale: Tale, before: PageState, order: PageOrder) -> None:
+        self._models, self._database, self._tale, self._order = models, database, tale, order
+        self._number = before.told.page_number + 1
+        self._memories = before.checkpoint
+        self._on_stage = {node.id: node for node in with_moves(before.told.page_told, order.moves).nodes}
+        added = {move.doodle_added.node.id for move in order.moves if move.HasField("doodle_added")}
+        self._drawn = [node for node in self._on_stage.values() if node.id in added]
+        removals = [move.character_removed for move in order.moves if move.HasField("character_removed")]
+        self._removed = [removal for removal in removals if removal.node_id not in added]
+        self._placed = [move for move in order.moves if move.doodle_added.placed or move.HasField("character_moved")]
+
+    async def make_page(self, on_sentence: Callable[[str], None]) -> MadePage:
+        page, checkpoint = await self._write(on_sentence)
+        reading = await self._models.read_page(
+            ReadPageRequest(
+                text=page.text,
+                memory=self._memories.graph,
+                cast=checkpoint.cast,
+                drawn=[Node(id=node.id, name=node.name, kind=node.kind) for node in self._drawn],
+                removed_ids=[removal.node_id for removal in self._removed if removal.node_id],
+                seed=self._seed("graph"),
+            )
+        )
+        checkpoint.graph.CopyFrom(reading.memory)
+        page.setting.CopyFrom(reading.setting)
+        stage = [*reading.stage, *self._lingering_doodles(reading.stage)]
+        page.edges.extend(edges_among(self._edges(reading.edges), [staged.node.id for staged in stage]))
+        nouns = [Noun(kind=staged.node.kind, sentence=staged.sentence) for staged in stage]
+        mapped = await self._models.map_words(nouns, [edge.relation for edge in page.edges])
+        newcomers = await self._dress(stage, mapped.nouns)
+        layout_edges = [
+            Edge(subject=edge.subject, relation=relation, object=edge.object)
+            for edge, relation in zip(page.edges, mapped.relations, strict=True)
+        ]
+        page.nodes.extend(await self._arrange(stage, mapped.nouns, layout_edges))
+        return MadePage(page, checkpoint, newcomers)
+
+    def _seed(self, *stage: str) -> int:
+        return derive_seed(self._tale.seed, self._number, self._order.telling, *stage)
+
+    async def _write(self, on_sentence: Callable[[str], None]) -> tuple[Page, Checkpoint]:
+        memories, order = self._memories, self._order
+        drawn = [*memories.untold_drawn, *(node.kind for node in self._drawn)]
+        removed = [
+            CastMember(kind=gone.kind, name="" if gone.name == gone.kind else gone.name) for gone in self._removed
+        ]
+        removed = [*memories.untold_removed, *removed]
+        if order.text:
+            return Page(number=self._number, text=order.text), Checkpoint(
+                order=order,
+                story=memories.story,
+                cast=memories.cast or self._tale.cast,
+                untold_drawn=drawn[-limits.DOODLES_ON_A_PAGE :],
+                untold_removed=removed[-limits.MOVES_ON_A_PAGE :],
+            )
+        request = WritePageRequest(
+            title=self._tale.title,
+            cast=self._tale.cast,
+            page_count=self._tale.page_count,
+            page_number=self._number,
+            memory=memories.story,
+            drawn=drawn,
+            removed=removed,
+            wish=order.wish,
+            seed=self._seed("story"),
+        )
+        sentences = []
+        async for response in self._models.write_page(request):
+            if response.HasField("sentence"):
+                sentences.append(response.sentence)
+                on_sentence(response.sentence)
+            written = response.written
+        page = Page(number=self._number, text=" ".join(sentences), is_ending=written.is_ending)
+        return page, Checkpoint(order=order, story=written.memory, cast=written.cast)
+
+    def _lingering_doodles(self, stage: Sequence[StagedNode]) -> list[StagedNode]:
+        """The children's drawings that the text does not mention: all the new ones, and the latest of the rest."""
+        staged_ids = {staged.node.id for staged in stage}
+        unmentioned = [node for node in self._on_stage.values() if node.drawn_by_child and node.id not in staged_ids]
+        earlier = sorted((node for node in unmentioned if node not in self._drawn), key=lambda node: int(node.id[1:]))
+        lingering = earlier[-LINGERING_DOODLES:] + [node for node in unmentioned if node in self._drawn]
+        return [StagedNode(node=Node(id=node.id, name=node.name, kind=node.kind), size=1) for node in lingering]
+
+    def _edges(self, read: Sequence[Edge]) -> list[Edge]:
+        """What the text says, and what the children showed by placing things, where the text is silent."""
+        earlier = [node for node in self._on_stage.values() if node not in self._drawn]
+        shown = with_moves(Page(nodes=earlier), self._order.moves).edges
+        told = [{edge.subject, edge.object} for edge in read]
+        return [*read, *(edge for edge in shown if {edge.subject, edge.object} not in told)]
+
+    async def _dress(self, stage: Sequence[StagedNode], mapped: Sequence[MappedNoun]) -> list[Node]:
+        """Gives each node the look that it had before, or a new doodle. Returns those that are new."""
+        node_ids = [staged.node.id for staged in stage]
+        looks = await self._database.read(self._tale.id, lambda log: log.looks(node_ids, born_before=self._number))
+        newcomers = []
+        for staged, noun in zip(stage, mapped, strict=True):
+            if staged.node.id in looks:
+                _wear(staged.node, looks[staged.node.id])
+            else:
+                staged.node.category = noun.category
+                newcomers.append(staged.node)
+        orders = [DoodleOrder(category=n.category, kind=n.kind, seed=self._seed("sketch", n.id)) for n in newcomers]
+        for node, doodle in zip(newcomers, await self._models.draw_doodles(orders), strict=True):
+            node.strokes.extend(doodle.strokes)
+            node.aspect = round(doodle.aspect, 4)
+        return newcomers
+
+    async def _arrange(
+        self, stage: Sequence[StagedNode], mapped: Sequence[MappedNoun], edges: list[Edge]
+    ) -> list[Node]:
+        pinned = {moved_node_id(move) for move in self._placed}
+        items = []
+        for staged, noun in zip(stage, mapped, strict=True):
+            node, before = staged.node, self._on_stage.get(staged.node.id)
+            items.append(
+                Item(
+                    id=node.id,
+                    kind=node.kind,
+                    category=node.category,
+                    layout_word=noun.layout_word,
+                    aspect=node.aspect,
+                    size=staged.size,
+                    is_character=staged.is_character,
+                    is_cast=staged.is_cast,
+                    box=before.box if before else None,
+                    flipped=bool(before and before.flipped),
+                    pinned=bool(before) and node.id in pinned,
+                )
+            )
+        placements = await self._models.arrange_page(
+            ArrangePageRequest(items=items, edges=edges, seed=self._seed("layout"))
+        )
+        nodes = {staged.node.id: staged.node for staged in stage}
+        for placement in placements:
+            node = nodes[placement.id]
+            node.box.CopyFrom(placement.box)
+            node.flipped = placement.flipped and not node.drawn_by_child  # a child may have written on theirs
+        return [nodes[placement.id] for placement in placements]
+
+
+def _wear(node: Node, look: Node) -> None:
+    node.category, node.aspect, node.drawn_by_child = look.category, look.aspect, look.drawn_by_child
+    node.strokes.extend(look.strokes)
+    if look.drawn_by_child:
+        node.color, node.color_hex, node.weight = look.color, look.color_hex, look.weight

@@ -1,0 +1,71 @@
+"""What a retold page must pass before anyone hears it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from taletorium.story.edits import Edit, prompt
+from taletorium.story.screen import is_fit
+from taletorium.story.words import mentions, sentences, tokens
+
+MOST_NEW_WORDS = 36
+LEAST_KEPT = 0.85
+LEAST_KEPT_WITHOUT_SOMEONE = 0.6
+REPEAT_LENGTH = 4
+
+
+def faults(edit: Edit, text: str) -> Iterator[str]:
+    """Yields the name of each check that the text fails."""
+    before, after = tokens(edit.draft), tokens(text)
+    if not re.search(r'[.!?]"?$', text) or text.count('"') % 2 != edit.draft.count('"') % 2:
+        yield "unfinished"
+    if len(after) > len(before) + MOST_NEW_WORDS:
+        yield "long"
+    kept = sum(block.size for block in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks())
+    loses_someone = any(mentions(edit.draft, member.word) for member in edit.gone)
+    if kept < len(before) * (LEAST_KEPT_WITHOUT_SOMEONE if loses_someone else LEAST_KEPT):
+        yield "strayed"
+    if not all(mentions(text, word) for word in _required_words(edit)):
+        yield "missing"
+    if edit.wish and not _grants(edit, after):
+        yield "wish"
+    if any(mentions(text, member.word) for member in edit.gone):
+        yield "gone"
+    if _names(text) - set(re.findall(r"\w+", prompt(edit))):
+        yield "stranger"
+    if _repeats(after) - _repeats(before) or (_stutters(text) - _stutters(edit.draft)):
+        yield "repeat"
+    if not is_fit(text, is_page=not is_fit(edit.draft)):
+        yield "unfit"
+
+
+def _required_words(edit: Edit) -> list[str]:
+    present = [member for member in edit.cast if mentions(edit.draft, member.word)]
+    introduced = [member.kind for member in edit.cast if edit.is_opening and mentions(edit.draft, member.kind)]
+    introduced += [member.kind for member in edit.joining if edit.is_opening]
+    return [*edit.drawn, *introduced, *(member.word for member in (*present, *edit.joining, *edit.leaving))]
+
+
+def _grants(edit: Edit, words: list[str]) -> bool:
+    """The page has gained one of the wish's longer words, in any form."""
+    gained = Counter(word[:3] for word in words) - Counter(word[:3] for word in tokens(edit.draft))
+    asked = [
+        word for word in tokens(edit.wish) if len(word) > 2 and word not in ("make", "the", "let", "add", "should")
+    ]
+    return not asked or any(word[:3] in gained for word in asked)
+
+
+def _names(text: str) -> set[str]:
+    """Capitalised words that do not start a sentence or a speech."""
+    return {name for sentence in sentences(text) for name in re.findall(r"(?<=[a-z] )[A-Z][a-z]+", sentence)}
+
+
+def _repeats(words: list[str]) -> Counter[tuple[str, ...]]:
+    runs = Counter(tuple(words[start : start + REPEAT_LENGTH]) for start in range(len(words) - REPEAT_LENGTH + 1))
+    return runs - Counter(set(runs))
+
+
+def _stutters(text: str) -> set[str]:
+    """'Pip and Pip', which is what a careless swap for someone who has gone leaves."""
+    return set(re.findall(r"\b((?:the )?\w+)(?:,| and)? \1\b", text, re.IGNORECASE))

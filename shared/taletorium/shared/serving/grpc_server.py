@@ -1,0 +1,104 @@
+"""Serves services as gRPC, with standard health and reflection."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing, suppress
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from taletorium.shared import limits
+from taletorium.shared.errors import Refusal
+from taletorium.shared.serving import calls
+from taletorium.shared.serving.service import Service
+
+DRAIN_SECONDS = 25
+OPTIONS = [
+    ("grpc.max_receive_message_length", limits.REQUEST_BYTES),
+    ("grpc.so_reuseport", 0),  # else a second server silently shares a port that is taken
+]
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class GrpcServer:
+    def __init__(self, services: Sequence[Service], host: str, port: int) -> None:
+        self.services = services
+        self._server = grpc.aio.server(options=OPTIONS)
+        self._health = health.aio.HealthServicer()
+        names = [service.descriptor.full_name for service in services]
+        for name, service in zip(names, services, strict=True):
+            handlers = {method.name: _handler(service, method) for method in service.descriptor.methods}
+            self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(name, handlers)])
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server)
+        try:
+            self.port = self._server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        except RuntimeError as error:
+            raise Refusal(f"cannot listen for gRPC on {host} port {port}; is it in use?") from error
+
+    @property
+    def is_ready(self) -> bool:
+        return all(service.is_ready for service in self.services)
+
+    async def listen(self) -> None:
+        """Health answers NOT_SERVING from here until `warm_up` is done."""
+        await self._report_health()
+        await self._server.start()
+
+    async def warm_up(self) -> None:
+        for service in self.services:
+            await service.start()
+            service.is_ready = True
+            await self._report_health()
+
+    async def drain(self) -> None:
+        """Refuses new calls, and gives those in hand time to finish."""
+        for service in self.services:
+            service.is_ready = False
+        await self._report_health()
+        deadline = asyncio.get_running_loop().time() + DRAIN_SECONDS
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                await asyncio.gather(*(service.drain() for service in self.services))
+        await self._server.stop(max(0, deadline - asyncio.get_running_loop().time()))
+
+    async def _report_health(self) -> None:
+        status = health_pb2.HealthCheckResponse
+        readiness = {service.descriptor.full_name: service.is_ready for service in self.services}
+        for name, is_ready in (readiness | {"": self.is_ready}).items():
+            await self._health.set(name, status.SERVING if is_ready else status.NOT_SERVING)
+
+
+def _handler(service: Service, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
+    def parse(data: bytes) -> Message:
+        try:
+            return GetMessageClass(method.input_type).FromString(data)
+        except DecodeError as error:
+            raise Refusal(f"the request is not a valid {method.input_type.name}") from error
+
+    def headers(context: Context) -> dict[str, str]:
+        return {key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)}
+
+    async def unary(data: bytes, context: Context) -> bytes:
+        try:
+            return (await calls.answer(service, method.name, parse(data), headers(context))).SerializeToString()
+        except Refusal as refusal:
+            await context.abort(grpc.StatusCode[refusal.code.name], str(refusal))
+
+    async def streaming(data: bytes, context: Context) -> AsyncIterator[bytes]:
+        try:
+            async with aclosing(calls.stream(service, method.name, parse(data), headers(context))) as responses:
+                async for response in responses:
+                    yield response.SerializeToString()
+        except Refusal as refusal:
+            await context.abort(grpc.StatusCode[refusal.code.name], str(refusal))
+
+    if method.server_streaming:
+        return grpc.unary_stream_rpc_method_handler(streaming)
+    return grpc.unary_unary_rpc_method_handler(unary)
