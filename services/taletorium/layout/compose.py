@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from taletorium.layout.geometry import Array
 from taletorium.layout.groups import Groups
 from taletorium.layout.network import Proposer
@@ -14,6 +16,8 @@ from taletorium.layout.traits import Zone, traits_of, visible
 CROWD = 14  # with more groups than this, only one proposal is refined
 MISSHAPEN = 0.01
 GENEROUS = 0.22
+NUDGE = 0.08
+WITHOUT_CAST = 1.15
 LAYERS = {Zone.SKY: -3.0, Zone.DISTANCE: -2.0, Zone.FLAT: -1.0}
 
 
@@ -22,6 +26,8 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     if not scene.items:
         return []
     items = [_in_shape(item) for item in scene.items]
+    if not any(item.is_cast for item in items):  # a fable has no cast, so its characters take the room
+        items = [replace(item, size=item.size * WITHOUT_CAST) if item.is_character else item for item in items]
     traits = [traits_of(item, extent) for item, extent in zip(items, proposals[..., 2].mean(0).tolist(), strict=True)]
     staging = stage(items, traits, scene.links)
     groups = Groups(staging)
@@ -29,7 +35,7 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     roots = sorted(groups.roots, key=lambda root: (items[root].box is not None, traits[root].is_fixture))
     options = [options_for(root, groups) for root in roots]
     search = Search(staging, options)
-    _, choices = min(search.refine(proposal) for proposal in proposals[: 1 if len(roots) > CROWD else None])
+    _, choices = min(map(search.refine, _varied(proposals, scene)[: 1 if len(roots) > CROWD else None]))
 
     chosen = list(zip(options, choices, strict=True))
     rough = {
@@ -50,6 +56,16 @@ def find_room(item: Item, neighbours: list[Item], proposer: Proposer) -> Box:
     generous = replace(item, size=item.size * max(1.0, GENEROUS / traits_of(item).extent))
     scene = Scene([generous, *(replace(other, pinned=True) for other in neighbours if other.box)], [])
     return next(box for number, box, _ in compose(scene, proposer.propose([scene])[0]) if number == 0)
+
+
+def _varied(proposals: Array, scene: Scene) -> Array:
+    """The seed nudges each proposal, and mirrors half of the pages that have no left and right yet."""
+    random, varied = np.random.default_rng(scene.seed), proposals.copy()
+    has_sides = any(item.box for item in scene.items) or any(x.relation in ("left of", "right of") for x in scene.links)
+    if random.random() < 0.5 and not has_sides:
+        varied[..., 0] = WIDTH - varied[..., 0]
+    varied[..., 0] += random.normal(0, NUDGE, varied.shape[:2])
+    return varied
 
 
 def _in_shape(item: Item) -> Item:

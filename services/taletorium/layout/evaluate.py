@@ -9,7 +9,7 @@ import numpy as np
 
 from taletorium.layout.compose import compose
 from taletorium.layout.datasets import read_vrd
-from taletorium.layout.geometry import Array, area, miss, shared_area
+from taletorium.layout.geometry import Array, area, miss, overlap, shared_area
 from taletorium.layout.network import Proposer, box_of, pose_of
 from taletorium.layout.scene import Box, Scene
 from taletorium.shared.layout_words import ANY_WORD
@@ -48,6 +48,7 @@ def evaluate(data: Path, weights: Path) -> dict[str, float]:
         scores[f"{method}_relations"] = float(np.mean([holds for _, holds in held]))
         scores[f"{method}_spatial_relations"] = float(np.mean([ok for name, ok in held if name not in NOT_SPATIAL]))
         scores[f"{method}_iou"] = float(np.concatenate(ious).mean())
+        scores[f"{method}_overlap"] = float(np.mean([_overlap(layout) for options in found for layout in options]))
     nearest = [
         max((_iou(layout, true) for layout in options), key=math.fsum)
         for options, true in zip(layouts["network"], truth, strict=True)
@@ -56,11 +57,17 @@ def evaluate(data: Path, weights: Path) -> dict[str, float]:
 
 
 def _mean_poses(data: Path) -> dict[str, Array]:
-    poses = defaultdict(list)
+    poses: dict[str, list[tuple[float, float, float]]] = defaultdict(list)
     for scene in read_vrd(data, "train"):
         for item in scene.items:
             poses[item.word] += [pose_of(item.box)] if item.box else []
     return {word: np.mean(found, 0) for word, found in poses.items()}
+
+
+def _overlap(layout: list[Box]) -> float:
+    """The mean over pairs. It is read beside the relations, since a heap of boxes satisfies most of those."""
+    pairs = overlap(np.array(layout)[:, None], layout)[np.triu_indices(len(layout), 1)]
+    return float(pairs.mean()) if len(pairs) else 0.0
 
 
 def _iou(a: list[Box], b: list[Box]) -> Array:

@@ -73,4 +73,5 @@ def miss(a: ArrayLike, relation: str, b: ArrayLike) -> Array:
             excesses = [-across]
         case _:
             excesses = [across - NEAR, down - NEAR]
-    return np.sum([np.maximum(excess, 0) for excess in excesses], axis=0, dtype=np.float64)
+    total: Array = np.maximum(excesses, 0).sum(0)
+    return total

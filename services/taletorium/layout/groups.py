@@ -61,7 +61,7 @@ class Groups:
         room = room_in(spot, parent_box, item.aspect, len(sharers))
         least = LEAST_CAST if item.is_cast else LEAST_BEING if self.staging.traits[child].is_being else LEAST_THING
         height = room if spot.is_fitted else min(room, self.heights[child] * scale)
-        height = visible(max(height, height_for(least * scale, item.aspect)), item.aspect)
+        height = visible(max(height, height_for(least * min(1, self.scale), item.aspect)), item.aspect)
         return box_at(spot, parent_box, flipped, (height * item.aspect, height), sharers.index(child), len(sharers))
 
     def _kept_box(self, child: int, parent_box: Box, flipped: bool, scale: float) -> Box:

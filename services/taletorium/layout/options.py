@@ -1,6 +1,5 @@
 """The places that a group may take, and what each costs whatever the others do."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ COLUMNS, ROWS = 25, 5
 SHRINKS = {1.0: 0.0, 0.82: 0.45, 0.66: 1.1}  # each with its cost
 TALLEST_GROUP = 0.86
 MOVING, MOVING_SCENERY = 1.3, 2.4
-OUTGROWN = 1.3
+OUTGROWN, STUNTED = 1.3, 0.75
 OFF_CENTRE = 1.3
 
 # The highest and lowest that a doodle's bottom edge may be, and where it looks best.
@@ -25,7 +24,7 @@ BOTTOMS = {
     Zone.DISTANCE: (0.62, 0.68, 0.63),
     Zone.SCENERY: (0.64, 0.84, 0.7),
     Zone.FLAT: (0.7, 0.975, 0.93),
-    Zone.GROUND: (0.68, 0.96, 0.89),
+    Zone.GROUND: (0.71, 0.96, 0.89),
 }
 
 
@@ -48,11 +47,13 @@ def options_for(root: int, groups: Groups) -> Options:
     item, traits = groups.staging.items[root], groups.staging.traits[root]
     members, parts = list(_footprint(root, Box(0, 0, 1, 1), groups, 1.0)), []
     can_stay = item.box is not None and (item.pinned or _may_stay(root, item.box, groups))
+    fit = _fit(root, groups)
     if item.box and can_stay:
         boxes = np.array([list(_footprint(root, item.box, groups, groups.scale).values())])
-        parts.append((boxes, np.array([groups.scale]), np.zeros(1)))
+        # One who shrank to fit a boat grows again on leaving it, if there is room.
+        is_stunted = item.may_settle and traits.is_being and item.box.height < STUNTED * groups.heights[root] * fit
+        parts.append((boxes, np.array([groups.scale]), np.array([(MOVING + 1) * is_stunted])))
     if not item.pinned:
-        fit = _fit(root, groups)
         for shrink, cost in SHRINKS.items():
             boxes = _grid(root, groups, fit * shrink)
             own = boxes[:, members.index(root)]
@@ -66,14 +67,17 @@ def options_for(root: int, groups: Groups) -> Options:
 
 
 def _may_stay(root: int, box: Box, groups: Groups) -> bool:
-    """Not if it is too small for what now rests on it, or a character left in mid-air by what it sat on."""
-    traits, staging = groups.staging.traits[root], groups.staging
-    is_linked = any(root in (link.subject, link.object) for link in staging.links)
-    is_adrift = traits.zone == Zone.GROUND and box.y1 < HORIZON and (traits.is_being or is_linked)
-    is_raised = any(link.subject == root and link.relation == "above" for link in staging.links)
-    members = groups.build(root, box, defaultdict(lambda: staging.items[root].flipped), groups.scale).values()
+    """Not if it is too small or too high for what now rests on it, or was left adrift by what held it."""
+    members = _footprint(root, box, groups, groups.scale).values()
     sticks_out = any(member.y0 < -member.height / 6 for member in members)
-    return (is_raised or not is_adrift) and groups.growth[root] < OUTGROWN and not sticks_out
+    return groups.growth[root] < OUTGROWN and not sticks_out and not _is_adrift(root, box, groups)
+
+
+def _is_adrift(root: int, box: Box, groups: Groups) -> bool:
+    item, traits = groups.staging.items[root], groups.staging.traits[root]
+    is_raised = any(link.subject == root and link.relation == "above" for link in groups.staging.links)
+    is_airborne = traits.zone == Zone.GROUND and not is_raised and box.y1 < HORIZON + 0.04 * item.may_settle
+    return is_airborne and (item.may_settle or item.is_cast)
 
 
 def _footprint(root: int, box: Box, groups: Groups, scale: float) -> dict[int, Box]:

@@ -65,6 +65,7 @@ class Item:
     box: Box | None = None
     flipped: bool = False
     pinned: bool = False
+    may_settle: bool = False
 
 
 class Link(NamedTuple):

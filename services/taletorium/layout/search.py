@@ -26,7 +26,7 @@ class Search:
         self._clutter = np.array([[_clutter(a, b) for b in staging.traits] for a in staging.traits])
         for a, relation, b in staging.links:
             if relation not in ("beside", "face", "follow", "leave", "left of", "right of", "above"):
-                self._clutter[a, b] = self._clutter[b, a] = self._clutter[a, b] / 3
+                self._clutter[a, b] = self._clutter[b, a] = self._clutter[a, b] / 5
         self._links = [
             [link for link in staging.links if (link.subject in group.members) != (link.object in group.members)]
             for group in groups
@@ -71,7 +71,7 @@ class Search:
         group, others = self._groups[number], self._others[number]
         covered = overlap(group.boxes[:, :, None], boxes[others], BREATHING_ROOM)
         # A corner that touches matters little, and a doodle that is half hidden matters much.
-        clutter = (covered * (1 + covered) * self._clutter[np.ix_(group.members, others)]).sum(1)
+        clutter = (covered * (1 + covered) * self._clutter[group.members][:, others]).sum(1)
         costs = self._composition(group, boxes[others], self._in_sky[others])
         if group.can_stay:  # what was good enough for the last page is no reason to move
             clutter[0, staying[others]], costs[0] = 0, costs.min()

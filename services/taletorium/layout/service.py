@@ -91,6 +91,7 @@ def _item(message: layout_pb2.Item, number: int) -> Item:
         is_cast=message.is_cast,
         box=box,
         flipped=message.flipped,
+        may_settle=message.may_settle,
         pinned=message.pinned and box is not None,
     )
 

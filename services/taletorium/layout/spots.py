@@ -6,6 +6,7 @@ from taletorium.layout.scene import Box
 from taletorium.layout.traits import Traits, Zone
 
 UPRIGHT = 1.05  # a wider creature is seen from the side, with its head at the front
+NO_BACK = 0.82  # a narrower one would have its face covered by a rider
 
 
 class Spot(NamedTuple):
@@ -20,9 +21,10 @@ class Spot(NamedTuple):
     is_fitted: bool = False  # the child grows to fill it
 
 
-TOP = Spot(0.06, 0.95, 1.5)
+TOP = Spot(0.06, 1.2, 1.7)
 SEAT = Spot(0.5, 0.8, 1.4)
-BACK = Spot(0.5, 0.55, 0.8, ahead=-0.12)
+PEAK = Spot(0.22, 0.6, 0.65)
+BACK = Spot(0.45, 0.55, 0.8, ahead=-0.12)
 HEAD = Spot(0.05, 0.9, 0.5)
 CROWN = Spot(0.45, 0.65, 0.45)
 INSIDE = Spot(0.85, 0.7, 0.7)
@@ -35,7 +37,7 @@ SHADE = Spot(1.1, 0.6, 0.58, ahead=0.3)
 OVERHEAD = Spot(-0.12, 2.0, 3.0)
 COVER = Spot(0.08, 1.5, 0.8, is_fitted=True)
 HANGING = Spot(0.85, 0.5, 0.45, ahead=0.32)
-HAND = Spot(0.55, 0.8, 0.48, is_hand=True)
+HAND = Spot(0.6, 0.8, 0.48, is_hand=True)
 RAISED = Spot(0.1, 1.3, 0.7, is_hand=True, is_fitted=True)
 
 _WORN_UPRIGHT = {
@@ -72,14 +74,14 @@ def spot_for(relation: str, child: Traits, parent: Traits, parent_aspect: float)
     if parent.zone == Zone.FLAT:
         return SURFACE
     if parent.is_being and relation != "in":
-        return HEAD if is_upright and relation == "on" else BACK
+        return HEAD if parent_aspect < NO_BACK else BACK
     if by_shape := {"tree": CROWN, "seat": SEAT, "ship": DECK}.get(parent.shape):
         return by_shape
     if parent.shape == "vessel" and (relation != "on" or parent.water == "afloat"):
         return VESSEL
     if relation == "in":
         return DOOR if parent.shape == "building" else VESSEL if parent.shape in ("hat", "shoes") else INSIDE
-    return TOP
+    return PEAK if parent.zone == Zone.DISTANCE else TOP
 
 
 def room_in(spot: Spot, parent: Box, aspect: float, sharers: int) -> float:
@@ -95,7 +97,7 @@ def box_at(spot: Spot, parent: Box, flipped: bool, size: tuple[float, float], tu
     if spot.is_hand:
         side = facing if turn % 2 == 0 else -facing
         bottom = min(bottom + height / 2 + turn // 2 * parent.height / 2.5, parent.y1)
-        return Box.standing(parent.x + side * (parent.width / 2 + 0.22 * width), bottom, width, height)
+        return Box.standing(parent.x + side * (parent.width / 2 + 0.3 * width), bottom, width, height)
     ahead = spot.ahead if sharers == 1 else max(spot.width, 1.05) * (0.5 - (turn + 0.5) / sharers)
     if spot.is_behind:  # its face must show over the rim
         bottom = min(bottom, parent.y0 + 0.35 * height)

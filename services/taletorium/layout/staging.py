@@ -10,11 +10,11 @@ from taletorium.layout.scene import Item, Link
 from taletorium.layout.spots import Spot, spot_for
 from taletorium.layout.traits import WEARABLE, Traits, Zone
 
-# In order of strength: an item that is both worn and on a table is worn.
-ATTACHING = ("wear", "ride", "hold", "on", "in", "hang from", "under", "above")
+# An item rests on one thing only, and the lowest number wins: what is both worn and on a table is worn.
+ATTACHING = {"wear": 0, "ride": 1, "hold": 2, "on": 3, "in": 3, "hang from": 4, "under": 5, "above": 6}
 SHARERS = 4
-DEEPEST = 4
-PORTABLE = 0.27
+DEEPEST = 5
+PORTABLE, ROOMY = 0.27, 0.2
 NEAR_ITS_SPOT = 0.3
 
 
@@ -38,6 +38,10 @@ class Staging:
     def sharers(self, parent: int, spot: Spot) -> list[int]:
         return [child for child in self.children(parent) if self.attachments[child].spot == spot]
 
+    def storeys(self, item: int) -> int:
+        """How many stand on one another, from this one up."""
+        return 1 + max(map(self.storeys, self.children(item)), default=0)
+
     def lineage(self, item: int) -> list[int]:
         """The item, what it rests on, and so on down to the one that rests on nothing."""
         return [item, *self.lineage(self.attachments[item].parent)] if item in self.attachments else [item]
@@ -46,16 +50,25 @@ class Staging:
 def stage(items: Sequence[Item], traits: Sequence[Traits], links: Sequence[Link]) -> Staging:
     staging = Staging(items, traits)
     stated = list(dict.fromkeys(_as_drawn(link, traits) for link in links if link.subject != link.object))
-    attaching = sorted(
-        (link for link in stated if link.relation in ATTACHING), key=lambda x: ATTACHING.index(x.relation)
-    )
+    attaching = sorted((link for link in stated if link.relation in ATTACHING), key=lambda x: _rank(x, traits))
     attached = [link for link in attaching if _attach(staging, link)]
     staging.links = [link for link in stated if link not in attached]
     for link in _as_before(staging, stated):
         _attach(staging, link, is_kept=True)
     for link in _afloat(staging):
         _attach(staging, link)
+    # Those who were there first move along for a newcomer.
+    taken = {(parent, spot) for parent, spot, is_kept in staging.attachments.values() if not is_kept}
+    for child, (parent, spot, _) in staging.attachments.items():
+        if (parent, spot) in taken:
+            staging.attachments[child] = Attachment(parent, spot, is_kept=False)
     return staging
+
+
+def _rank(link: Link, traits: Sequence[Traits]) -> tuple[int, float]:
+    """Of two supports, a being takes the roomier, and a cake its plate rather than the table."""
+    room = traits[link.object].true_extent
+    return ATTACHING[link.relation], -room if traits[link.subject].is_being else room
 
 
 def _as_drawn(link: Link, traits: Sequence[Traits]) -> Link:
@@ -77,6 +90,8 @@ def _as_drawn(link: Link, traits: Sequence[Traits]) -> Link:
             return Link(b, "wear", a)
         case "in" if subject.is_being and target.shape in ("clothes", "glasses", "collar"):
             return Link(a, "wear", b)
+        case "in" if target.is_being and not subject.is_being and _can_carry(target, subject):
+            return Link(b, "hold", a)
         case "above" if target.zone == Zone.FLAT and subject.is_fixture:
             return Link(a, "on", b)
         case "above" if subject.is_fixture or target.zone == Zone.SKY:
@@ -104,12 +119,15 @@ def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
     items, traits = staging.items, staging.traits
     spot = spot_for(link.relation, traits[child], traits[parent], items[parent].aspect)
     lineage = staging.lineage(parent)
-    if child in staging.attachments or child in lineage or len(lineage) >= DEEPEST or items[child].pinned:
+    if child in staging.attachments or child in lineage or items[child].pinned:
+        return False
+    if len(lineage) + staging.storeys(child) > DEEPEST:
         return False
     # The sun is not lowered to what it shines on, nor a house lifted by what it stands under.
     if link.relation in ("above", "under") and (traits[child].zone == Zone.SKY or traits[child].is_fixture):
         return False
-    if not is_kept and len(staging.sharers(parent, spot)) >= SHARERS:
+    is_cramped = traits[parent].true_extent < min(traits[child].true_extent, ROOMY)
+    if not is_kept and len(staging.sharers(parent, spot)) >= (1 if is_cramped and traits[child].is_being else SHARERS):
         return False
     if not is_kept and (was := items[child].box) and (support := items[parent].box):
         stray = abs(was.y1 - support.y0 - spot.level * support.height) / max(support.height, was.height)

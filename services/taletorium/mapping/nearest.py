@@ -11,7 +11,7 @@ from torch import Tensor
 from taletorium.mapping.vectors import WordVectors
 from taletorium.shared.lexicon import NounClass, Sense, noun_class, senses
 
-KINSHIP_SHARE = 0.3
+KINSHIP_SHARE = 0.15
 Ancestor = tuple[str, ...]  # a whole chain of hypernyms, since one name can stand for several senses
 
 

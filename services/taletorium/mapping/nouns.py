@@ -14,7 +14,8 @@ from taletorium.shared.encoders import sentence_encoder
 from taletorium.shared.layout_words import ANY_WORD, LAYOUT_WORDS
 from taletorium.shared.lexicon import NounClass, is_noun, noun_class, senses, singular
 
-NEAR_ENOUGH = 0.44
+NEAR_ENOUGH = 0.37
+NEARER_THAN_ITS_KIND = 0.6
 NEAR_ENOUGH_TO_PLACE = 0.36
 SECOND_SENSE_LEAD = 0.1
 MISSPELT = 0.8
@@ -27,14 +28,14 @@ class MappedNoun(NamedTuple):
 
 
 def listed_category(kind: str) -> str | None:
-    """What the tables say, reading a compound by its head unless it is a word of its own, like "sea lion"."""
+    """What the tables say, reading a compound by its head unless it is a creature of its own, like "sea lion"."""
     words = kind.split()
     for ending in (" ".join(words[start:]) for start in range(len(words))):
         if found := DOODLES.get(ending) or figure_category(ending):
             return found
-        if is_noun(ending):
+        if is_noun(ending) and is_creature(ending):
             return None
-        if found := DOODLES.get(singular(ending)) or figure_category(singular(ending)):
+        if not is_noun(ending) and (found := DOODLES.get(singular(ending)) or figure_category(singular(ending))):
             return found
     return None
 
@@ -65,7 +66,9 @@ class NounMapper:
         if not senses(kind) and (spelt := get_close_matches(kind, DOODLES, 1, MISSPELT)):
             return DOODLES[spelt[0]]
         match = self._anchors.find(kind, self._vectors.of(kind))
-        if noun := match.noun if match.score >= NEAR_ENOUGH else match.kind_of:
+        # A plain bird is never the wrong animal, so a flamingo must be much nearer to be chosen over it.
+        enough = NEARER_THAN_ITS_KIND if match.kind_of and is_creature(kind) else NEAR_ENOUGH
+        if noun := match.noun if match.score >= enough else match.kind_of:
             return DOODLES[noun]
         return PERSON if noun_class(kind) == NounClass.CREATURE else PLACEHOLDER
 

@@ -10,6 +10,7 @@ from taletorium.shared.layout_words import ANY_RELATION
 
 NEAR_ENOUGH = 0.4
 CACHED = 4096
+PARTICLES = ("up", "down", "out", "off", "back", "away")
 
 
 class RelationMapper:
@@ -26,5 +27,7 @@ class RelationMapper:
         for ending in (" ".join(words[start:]) for start in range(len(words))):
             if ending in PREPOSITIONS:
                 return PREPOSITIONS[ending]
+        if len(words) > 1 and words[-1] in PARTICLES:
+            return self.map(" ".join(word for word in words if word not in PARTICLES))
         score, best = (self._verbs @ self._vectors.of(phrase)).max(0)
         return list(VERBS.values())[int(best)] if phrase and score >= NEAR_ENOUGH else ANY_RELATION

@@ -17,11 +17,12 @@ from taletorium.shared.encoders import sentence_encoder
 WEIGHTS = Path(__file__).parent / "weights"
 NOUN, VERB = "noun", "verb"
 PROMPTS = {NOUN: ("a drawing of a {}", "a {}"), VERB: ("a picture of how to {} something", "to {} something")}
+SHARES = (0.82, 0.18)  # MiniLM knows few rare words, and reads them by their spelling
 BATCH = 64
 
 
 class WordVectors:
-    """The vectors of one part of speech. The product of two is the mean of both encoders' cosines.
+    """The vectors of one part of speech. The product of two is a weighted mean of both encoders' cosines.
 
     Every prompt points much the same way, so the mean of the listed words is taken off first.
     """
@@ -32,7 +33,7 @@ class WordVectors:
             self.words: list[str] = json.loads(stored.metadata()["words"])
             raw = [stored.get_tensor(name).float() for name in ("clip", "minilm")]
         self._means = [vectors.mean(0) for vectors in raw]
-        self._listed = dict(zip(self.words, self._centred(raw), strict=True))
+        self._listed: dict[str, Tensor] = dict(zip(self.words, self._centred(raw), strict=True))
         self.of = lru_cache(BATCH)(self._of)
 
     def _of(self, word: str) -> Tensor:
@@ -46,7 +47,7 @@ class WordVectors:
 
     def _centred(self, raw: Sequence[Tensor]) -> Tensor:
         halves = [F.normalize(vectors - mean, dim=1) for vectors, mean in zip(raw, self._means, strict=True)]
-        return F.normalize(torch.cat(halves, 1), dim=1)
+        return torch.cat([half * share**0.5 for half, share in zip(halves, SHARES, strict=True)], 1)
 
 
 def save_vectors(words: Sequence[str], part: str, clip: ClipEncoder, out: Path) -> None:

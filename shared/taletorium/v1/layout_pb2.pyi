@@ -36,6 +36,7 @@ class Item(_message.Message):
     BOX_FIELD_NUMBER: _builtins.int
     FLIPPED_FIELD_NUMBER: _builtins.int
     PINNED_FIELD_NUMBER: _builtins.int
+    MAY_SETTLE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The node's id."""
     kind: _builtins.str
@@ -56,6 +57,8 @@ class Item(_message.Message):
     """Whether it was mirrored there. An unmirrored doodle faces right."""
     pinned: _builtins.bool
     """Whether a child has just put it in that box, so that it must stay exactly there."""
+    may_settle: _builtins.bool
+    """Whether no child drew it, so that it may come down to the ground, and back to its own size, when what held it has gone."""
     @_builtins.property
     def box(self) -> _page_pb2.Box:
         """Where it stood on the page before, if it was there."""
@@ -74,10 +77,11 @@ class Item(_message.Message):
         box: _page_pb2.Box | None = ...,
         flipped: _builtins.bool = ...,
         pinned: _builtins.bool = ...,
+        may_settle: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "flipped", b"flipped", "id", b"id", "is_cast", b"is_cast", "is_character", b"is_character", "kind", b"kind", "layout_word", b"layout_word", "pinned", b"pinned", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "flipped", b"flipped", "id", b"id", "is_cast", b"is_cast", "is_character", b"is_character", "kind", b"kind", "layout_word", b"layout_word", "may_settle", b"may_settle", "pinned", b"pinned", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

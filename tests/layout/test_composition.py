@@ -1,0 +1,126 @@
+from itertools import combinations
+
+import pytest
+from layout_pages import arrange, centre, covered, height, hero, on_stage, thing
+
+SEEDS = pytest.mark.parametrize("seed", range(3))
+
+
+@SEEDS
+def test_things_stand_on_the_ground_and_the_sky_holds_its_own(seed):
+    page = arrange([hero("owl"), *map(thing, ["house", "apple", "sun", "cloud", "star"])], seed=seed)
+    assert all(page[name].box.y1 > 0.6 for name in ["owl", "house", "apple"])
+    assert all(page[name].box.y1 < 0.5 for name in ["sun", "cloud", "star"])
+    assert list(page).index("house") < list(page).index("owl")
+
+
+@SEEDS
+def test_a_page_without_edges_is_spread_out(seed):
+    page = arrange([hero("owl"), hero("dog"), hero("person"), *map(thing, ["apple", "cake"])], seed=seed)
+    assert max(covered(a.box, b.box) for a, b in combinations(page.values(), 2)) < 0.05
+    assert min(p.box.x0 for p in page.values()) < 0.2 < 0.8 < max(p.box.x1 for p in page.values())
+
+
+def test_the_cast_is_large_and_a_mouse_is_smaller_than_an_elephant():
+    assert 0.3 <= height(arrange([hero("owl")])["owl"]) <= 0.42
+    page = arrange([thing("mouse", is_character=True), thing("elephant", is_character=True)])
+    assert 0.1 < height(page["mouse"]) < 0.6 * height(page["elephant"])
+
+
+@SEEDS
+def test_those_who_meet_face_each_other(seed):
+    page = arrange([hero("dog"), hero("horse")], ("dog", "face", "horse"), seed=seed)
+    assert [p.flipped for p in sorted(page.values(), key=centre)] == [False, True]
+
+
+@SEEDS
+def test_a_chaser_is_behind_the_one_who_runs(seed):
+    page = arrange([hero("dog"), hero("cat")], ("dog", "follow", "cat"), seed=seed)
+    assert page["dog"].flipped == page["cat"].flipped == (centre(page["cat"]) < centre(page["dog"]))
+
+
+@pytest.mark.parametrize(
+    ("relation", "support"), [("on", "bench"), ("ride", "horse"), ("above", "castle"), ("in", "tree"), ("on", "moon")]
+)
+def test_a_rider_is_over_its_support(relation, support):
+    page = arrange([hero("owl"), thing(support)], ("owl", relation, support))
+    (x, y), under = centre(page["owl"]), page[support]
+    assert under.box.x0 < x < under.box.x1
+    assert y < centre(under)[1]
+
+
+@SEEDS
+def test_left_and_right_hold(seed):
+    items = [hero("owl"), thing("cake"), thing("house")]
+    page = arrange(items, ("owl", "left of", "cake"), ("house", "right of", "cake"), seed=seed)
+    assert centre(page["owl"])[0] < centre(page["cake"])[0] < centre(page["house"])[0]
+
+
+def test_what_is_held_is_at_the_hand_and_what_is_worn_on_the_head():
+    page = arrange([hero("person"), thing("key"), thing("hat")], ("person", "hold", "key"), ("person", "wear", "hat"))
+    person, key, hat = page["person"], page["key"], page["hat"]
+    assert covered(person.box, key.box) > 0
+    assert key.box.y0 > person.box.y0 + height(person) / 3
+    assert (centre(key) < centre(person)) == person.flipped
+    assert hat.box.y0 < person.box.y0 < hat.box.y1 < person.box.y0 + height(person) / 4
+
+
+def test_nobody_carries_a_castle():
+    page = arrange([hero("person"), thing("castle")], ("person", "hold", "castle"))
+    assert height(page["castle"]) > height(page["person"])
+
+
+def test_a_boat_is_on_the_water():
+    page = arrange([thing("sailboat"), thing("pond")])
+    boat, pond = page["sailboat"], page["pond"].box
+    assert 0.6 < pond.y0 < boat.box.y1 < pond.y1
+    assert pond.x0 < centre(boat)[0] < pond.x1
+
+
+def test_one_who_is_behind_is_drawn_first():
+    assert list(arrange([thing("tree"), hero("dog")], ("dog", "behind", "tree"))) == ["dog", "tree"]
+
+
+@SEEDS
+def test_nobody_moves_without_cause(seed):
+    items = [hero("owl"), hero("dog"), *map(thing, ["hat", "tree", "moon"])]
+    edges = [("owl", "in", "tree"), ("dog", "wear", "hat"), ("dog", "face", "owl")]
+    first = arrange(items, *edges, seed=seed)
+    assert arrange(on_stage(items, first, may_settle=True), *edges, seed=9) == first
+    assert arrange(on_stage(items, first, may_settle=True), seed=9) == first
+    with_cake = arrange([*on_stage(items, first), thing("cake")], *edges)
+    assert all(with_cake[name].box == first[name].box for name in first)
+
+
+def test_a_hat_goes_along_with_its_wearer():
+    items = [hero("owl"), thing("hat"), thing("bench")]
+    first = arrange(items, ("owl", "wear", "hat"))
+    second = arrange(on_stage(items, first), ("owl", "on", "bench"))
+    assert second["owl"].box != first["owl"].box
+    assert second["hat"].box.y0 < second["owl"].box.y0 < second["hat"].box.y1
+
+
+def test_the_first_in_the_pond_moves_along_for_the_second():
+    items = [hero("duck"), thing("pond")]
+    first = arrange(items, ("duck", "in", "pond"))
+    second = arrange([*on_stage(items, first), hero("swan")], ("swan", "in", "pond"))
+    assert covered(second["duck"].box, second["swan"].box) < 0.2
+
+
+def test_what_loses_its_support_comes_down_but_a_childs_drawing_stays():
+    sky = (0.1, 0.1, 0.25, 0.3)
+    assert arrange([thing("apple", sky, may_settle=True)])["apple"].box.y1 > 0.6
+    assert arrange([thing("apple", sky)])["apple"].box == thing("apple", sky).box
+
+
+def test_a_pinned_item_stays_exactly_and_others_come_to_it():
+    pinned = thing("bench", (0.612345, 0.7, 0.95, 0.9), pinned=True, flipped=True)
+    page = arrange([hero("owl"), pinned, thing("tree")], ("owl", "on", "bench"), ("bench", "in", "tree"))
+    assert (page["bench"].box, page["bench"].flipped) == (pinned.box, True)
+    assert 0.62 < centre(page["owl"])[0] < 0.95
+
+
+def test_a_full_stage_leaves_every_doodle_showing():
+    names = ["apple", "dog", "cake", "cat", "star", "flower", "tree"]
+    page = arrange([thing(f"{name}{number}") for name in names for number in range(6)])
+    assert max(covered(a.box, b.box) for a, b in combinations(page.values(), 2) if "tree" not in a.id + b.id) < 0.4
