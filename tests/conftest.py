@@ -1,4 +1,45 @@
+import pytest
 from hypothesis import settings
+
+from processes import KEYS, Server
+from taletorium.cli.ports import MODEL_SERVICES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def start(tmp_path_factory):
+    """Starts `taletorium serve` with these arguments, for the rest of the run."""
+    servers = []
+
+    def start_server(*arguments):
+        servers.append(Server(tmp_path_factory.mktemp("server") / "log", *arguments))
+        return servers[-1]
+
+    yield start_server
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture(scope="session")
+def models(start):
+    """The six model services, each in its own process."""
+    servers = {name: start(name) for name in MODEL_SERVICES}
+    return {name: server.ready() for name, server in servers.items()}
+
+
+@pytest.fixture(scope="session")
+def start_gateway(start, models, tmp_path_factory):
+    def start_one(database=None, keys=KEYS, **addresses):
+        database = database or tmp_path_factory.mktemp("database") / "tales.db"
+        addresses = {name: server.address for name, server in models.items()} | addresses
+        options = [part for name, address in addresses.items() for part in (f"--{name}-address", address)]
+        return start("gateway", "--database", f"sqlite:///{database}", *keys, *options).ready()
+
+    return start_one
+
+
+@pytest.fixture(scope="session")
+def gateway(start_gateway):
+    return start_gateway()

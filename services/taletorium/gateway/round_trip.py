@@ -57,7 +57,9 @@ class RoundTrip:
         page.setting.CopyFrom(reading.setting)
         stage = [*reading.stage, *self._lingering_doodles(reading.stage)]
         page.edges.extend(edges_among(self._edges(reading.edges), [staged.node.id for staged in stage]))
-        nouns = [Noun(kind=staged.node.kind, sentence=staged.sentence) for staged in stage]
+        nouns = [
+            Noun(kind=staged.node.kind, sentence=staged.sentence, is_character=staged.is_character) for staged in stage
+        ]
         mapped = await self._models.map_words(nouns, [edge.relation for edge in page.edges])
         newcomers = await self._dress(stage, mapped.nouns)
         layout_edges = [
@@ -157,6 +159,7 @@ class RoundTrip:
                     box=before.box if before else None,
                     flipped=bool(before and before.flipped),
                     pinned=bool(before) and node.id in pinned,
+                    may_settle=not node.drawn_by_child,
                 )
             )
         placements = await self._models.arrange_page(

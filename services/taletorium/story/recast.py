@@ -1,23 +1,19 @@
 """Puts the children's cast into a plot's parts: names, kinds, articles, pronouns, paws and wings."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from taletorium.story.casting import NO_PART, Role
 from taletorium.story.kinds import TITLE_KINDS, nature_of
-from taletorium.story.plots import Character, Plot
-from taletorium.story.words import capitalized, mend_articles, plural
+from taletorium.story.plots import Character, Plot, load_plots
+from taletorium.story.words import capitalized, mend_articles, plural, tokens
 
 PRONOUNS = {"he": ("he", "him", "his", "himself"), "she": ("she", "her", "her", "herself")}
 EPITHET = (
     r"(?:brave|shy|curious|kind|clever|clumsy|sleepy|cheerful|grumpy|proud|hungry|tiny|forgetful|noisy|careful"
     r"|playful|little|small|big|old|young|poor|tired|very)"
-)
-# Before one of these, "her" is an object and not an owner.
-AFTER_OBJECT = re.compile(
-    r"\s*(?:[^\w\s]|$|(?:a|an|the|to|in|on|up|down|out|off|and|but|or|that|how|what|where|why|with|for|from|at|by|as"
-    r"|into|over|under|across|through|round|around|along|away|again|all|so|if|when|until|some|too|there|it|now)\b)"
 )
 SENTENCE_START = re.compile(r'(?:^|\n|[.!?]"? |[ \n]"|^")$')
 
@@ -57,25 +53,39 @@ def _reembody(text: str, parts: Sequence[Character], players: dict[Character, Ch
         latest[old.pronoun] = old
         new = players.get(old, old)
         if word.lower() in pronouns and new.pronoun != old.pronoun:
-            word = _other_pronoun(word, match.string[match.end("word") :])
+            word = _other_pronoun(word, text[: match.start()], text[match.end("word") :])
         return word + between + _body_word(body_word, old, new)
 
     pattern = rf"\b(?P<word>{words})\b(?:(?P<between>(?:'s|(?<=\bhis)|(?<=\bher)) (?:{EPITHET} )?)(?P<body>{owned})\b)?"
     return re.sub(pattern, changed, text, flags=re.IGNORECASE)
 
 
-def _other_pronoun(word: str, after: str) -> str:
-    stands_alone = bool(AFTER_OBJECT.match(after))
+def _other_pronoun(word: str, before: str, after: str) -> str:
     other = {
         "he": "she",
         "she": "he",
         "him": "her",
         "his": "hers" if re.match(r"[.,!?]", after) else "her",
-        "her": "him" if stands_alone else "his",
+        "her": _him_or_his(before, after),
         "himself": "herself",
         "herself": "himself",
     }[word.lower()]
     return capitalized(other) if word[0].isupper() else other
+
+
+def _him_or_his(before: str, after: str) -> str:
+    """'Help her find it' or 'lost her hat': the library's own use of him and his beside the same words decides."""
+    last, following = (tokens(before[-30:]) or [""])[-1], re.match(r" ?(\w*)", after.lower())
+    if not following or not following[1]:
+        return "him"
+    pairs = _masculine_pairs()
+    return max(("his", "him"), key=lambda form: (pairs[form, following[1]] + 0.2) * (pairs[last, form] + 1) ** 0.5)
+
+
+@cache
+def _masculine_pairs() -> Counter[tuple[str, str]]:
+    text = " ".join(plot.text for plot in load_plots().values()).lower()
+    return Counter(re.findall(r"\b(him|his) (\w+)", text) + re.findall(r"\b(\w+) (him|his)\b", text))
 
 
 def _body_word(word: str, old: Character, new: Character) -> str:

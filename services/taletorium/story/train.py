@@ -33,6 +33,7 @@ Row = tuple[list[int], list[int]]
 def train(out: Path, work: Path, minutes: float) -> None:
     torch.manual_seed(0)
     tokenizer, model = load_base(torch.bfloat16)
+    model.get_base_model().set_attn_implementation("eager")  # on a CPU, it trains a third faster than the fused kernel
     examples = [example for example in load_examples(held_out=False) if _can_be_learnt(*example)]
     optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], LEARNING_RATE, (0.9, 0.98))
     run = TimedRun(model, [optimizer], work / "writer.pt", minutes)

@@ -1,0 +1,11 @@
+resources:
+  - ../workload
+  - volume.yaml
+nameSuffix: -gateway
+labels:
+  - includeSelectors: true
+    pairs:
+      app.kubernetes.io/name: taletorium
+      app.kubernetes.io/component: gateway
+patches:
+  - path: state.yaml

@@ -1,0 +1,9 @@
+resources:
+  - gateway
+  - story
+  - graph
+  - mapping
+  - layout
+  - sketch
+  - render
+  - network-policy.yaml

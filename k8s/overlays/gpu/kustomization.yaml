@@ -1,0 +1,17 @@
+# Gives a GPU each to the two services whose models gain most from one.
+resources:
+  - ../../base
+patches:
+  - target:
+      kind: Deployment
+      labelSelector: app.kubernetes.io/component in (story, sketch)
+    patch: |-
+      - op: add
+        path: /spec/template/spec/containers/0/resources/limits/nvidia.com~1gpu
+        value: 1
+      - op: add
+        path: /spec/template/spec/tolerations
+        value:
+          - key: nvidia.com/gpu
+            operator: Exists
+            effect: NoSchedule

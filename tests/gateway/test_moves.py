@@ -1,0 +1,107 @@
+"""What a child draws joins the tale, and what they rub out leaves it."""
+
+import pytest
+
+from processes import BOAT, Tale, kinds, node_of, refused
+from taletorium.v1.page_pb2 import Box
+
+CORNER = Box(x0=0.05, y0=0.7, x1=0.25, y1=0.95)
+
+
+@pytest.fixture
+def tale(gateway):
+    tale = Tale(gateway, cast=[])
+    tale.advance(text="A cat sat beside a dog.")
+    return tale
+
+
+def last_page(tale):
+    return tale.read().pages[-1]
+
+
+def test_a_drawing_is_in_the_next_pages_text_and_picture(gateway):
+    tale = Tale(gateway)
+    tale.advance()
+    drawn = tale.draw_boat(box=CORNER)
+    page = tale.advance()
+    boat = node_of(page, "boat")
+    assert (boat.id, boat.strokes, boat.box, boat.drawn_by_child) == (drawn.id, drawn.strokes, CORNER, True)
+    assert any("boat" in page.text[span.start : span.end] for span in boat.mentions)
+
+
+def test_an_unnamed_drawing_is_recognised(tale):
+    assert tale.RecognizeDoodle(strokes=BOAT).guesses[0].category == "sailboat"
+    assert tale.draw_boat(word="").kind == "sailboat"
+
+
+def test_a_move_during_an_attempt_is_carried_onto_the_new_page_and_told_next(gateway, models):
+    tale = Tale(gateway)
+    tale.advance()
+    with models["graph"].paused():
+        events = tale.AdvanceTale()
+        next(events)
+        boat = tale.draw_boat()
+    page = list(events)[-1].event.page_told
+    assert node_of(page, "boat").id == boat.id
+    assert not node_of(page, "boat").mentions
+    assert node_of(tale.advance(), "boat").mentions
+
+
+def test_someone_rubbed_out_says_goodbye_and_is_never_named_again(gateway):
+    tale = Tale(gateway)
+    tale.RemoveCharacter(node_id=node_of(tale.advance(), "dragon").id)
+    goodbye, *rest = [tale.advance() for _ in range(5)]
+    assert "dragon" in goodbye.text
+    assert not any("dragon" in page.text.lower() for page in rest)
+    assert not any("dragon" in kinds(page) for page in [goodbye, *rest])
+    assert rest[-1].is_ending
+
+
+def test_a_moved_character_stays_where_the_child_put_it(tale):
+    tale.MoveCharacter(node_id=node_of(last_page(tale), "cat").id, box=CORNER)
+    assert node_of(last_page(tale), "cat").box == CORNER
+    assert node_of(tale.advance(text="The cat looked at the dog."), "cat").box == CORNER
+
+
+def test_undo_takes_moves_back_in_turn(tale):
+    before = last_page(tale)
+    tale.draw_boat()
+    tale.RemoveCharacter(node_id=node_of(before, "cat").id)
+    undone = tale.UndoMove(request_id="undo").event
+    assert tale.UndoMove(request_id="undo").event == undone
+    assert undone.move_undone.page == last_page(tale)
+    assert kinds(last_page(tale)) == {"cat", "dog", "boat"}
+    tale.UndoMove()
+    assert (last_page(tale).nodes, last_page(tale).edges) == (before.nodes, before.edges)
+    with refused("FAILED_PRECONDITION", "no move"):
+        tale.UndoMove()
+    assert "boat" not in kinds(tale.advance(text="The cat slept."))
+
+
+def test_a_move_that_a_page_is_being_made_from_cannot_be_undone(tale, models):
+    tale.draw_boat()
+    with models["graph"].paused():
+        events = tale.AdvanceTale(text="The cat slept.")
+        next(events)
+        with refused("ABORTED", "being made"):
+            tale.UndoMove()
+    assert "boat" in kinds(list(events)[-1].event.page_told)
+
+
+def test_redo_keeps_the_childrens_doodles_and_happens_once(tale):
+    tale.draw_boat()
+    first = tale.advance(text="The cat met a frog.")
+    tale.draw_boat(word="hat")
+    again = tale.redo(request_id="again")
+    assert tale.redo(request_id="again") == again == last_page(tale)
+    assert (again.number, again.text) == (2, first.text)
+    assert {"boat", "hat", "frog"} <= kinds(again)
+    assert node_of(again, "cat").strokes == node_of(first, "cat").strokes
+    assert node_of(again, "frog").strokes != node_of(first, "frog").strokes
+
+
+def test_a_drawing_on_a_persons_page_reaches_the_storyteller_later(gateway):
+    tale = Tale(gateway)
+    tale.draw_boat(word="trombone")
+    tale.advance(text="Pip the owl woke up.")
+    assert "trombone" in tale.advance().text

@@ -1,0 +1,63 @@
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+
+from taletorium.shared.errors import Code, Refusal
+from taletorium.shared.serving import Priority, Scheduler
+
+
+@asynccontextmanager
+async def busy(scheduler):
+    """Holds the model thread, so that jobs pile up."""
+    started, release = threading.Event(), threading.Event()
+    holding = asyncio.create_task(scheduler.single_queue("hold", lambda _: (started.set(), release.wait())).submit(0))
+    await asyncio.to_thread(started.wait)
+    try:
+        yield
+    finally:
+        release.set()
+        await holding
+
+
+async def waiting(*submissions):
+    tasks = [asyncio.create_task(submission) for submission in submissions]
+    await asyncio.sleep(0)
+    return tasks
+
+
+async def test_jobs_that_wait_together_run_together_and_the_urgent_first():
+    scheduler, batches = Scheduler(), []
+
+    def run(jobs):
+        batches.append(jobs)
+        return [job * 2 for job in jobs]
+
+    pages, guesses = scheduler.queue("pages", run, batch_size=2), scheduler.queue("guesses", run, 2, Priority.RECOGNIZE)
+    async with busy(scheduler):
+        tasks = await waiting(pages.submit(1), pages.submit(2), pages.submit(3), guesses.submit(4))
+    assert await asyncio.gather(*tasks) == [2, 4, 6, 8]
+    assert batches == [[4], [1, 2], [3]]
+
+
+async def test_a_full_queue_refuses_and_a_cancelled_job_never_runs():
+    scheduler, done = Scheduler(queue_limit=2), []
+    queue = scheduler.single_queue("jobs", done.append)
+    async with busy(scheduler):
+        kept, cancelled = await waiting(queue.submit("kept"), queue.submit("cancelled"))
+        with pytest.raises(Refusal) as caught:
+            await queue.submit("too many")
+        cancelled.cancel()
+        await asyncio.wait([cancelled])
+    await kept
+    assert (caught.value.code, done) == (Code.RESOURCE_EXHAUSTED, ["kept"])
+
+
+async def test_a_bad_job_fails_alone():
+    scheduler = Scheduler()
+    queue = scheduler.queue("inverses", lambda jobs: [1 / job for job in jobs])
+    async with busy(scheduler):
+        tasks = await waiting(queue.submit(2), queue.submit(0), queue.submit(4))
+    half, error, quarter = await asyncio.gather(*tasks, return_exceptions=True)
+    assert (half, type(error), quarter) == (0.5, ZeroDivisionError, 0.25)

@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from taletorium.story.casting import Role, cast_plot
+from taletorium.story.plots import Character, Plot, load_plots
+from taletorium.story.recast import recast
+from taletorium.story.words import mentions, sentences, swap_noun
+
+NELL, GIANT = Character("mouse", "Nell", "she"), Character("giant", "", "he")
+
+
+def recast_page(text, *cast, title="A Tale"):
+    plot = Plot(0, title, "", (NELL, GIANT), ("opening",), (text,), 0)
+    title, (page,) = recast(plot, [Role(member, part) for part, member in enumerate(cast)])
+    return title, page
+
+
+@pytest.mark.parametrize(
+    ("player", "text", "expected"),
+    [
+        (
+            Character("owl", "Zoë", "she"),
+            "A mouse called Nell hid. Nell's paws hurt.",
+            "An owl called Zoë hid. Zoë's wings hurt.",
+        ),
+        (
+            Character("elf", "", "she"),
+            'Nell the mouse ran. "Stop, Nell!" Poor Nell fell.',
+            'The elf ran. "Stop, Elf!" The poor elf fell.',
+        ),
+        (
+            Character("boy", "Al", "he"),
+            "Nell lost her hat. It helped her find her paw.",
+            "Al lost his hat. It helped him find his hand.",
+        ),
+        (Character("giant", "Jo", "she"), "Nell the mouse met two mice.", "Jo the giant met two giants."),
+        (Character("cat", r"\1 <b>", "she"), "Nell ran.", r"\1 <b> ran."),
+    ],
+)
+def test_the_hero_is_recast(player, text, expected):
+    assert recast_page(text, player)[1] == expected
+
+
+def test_a_nameless_part_gets_a_name_and_two_parts_can_trade_kinds():
+    cast = Character("giant", "", "she"), Character("mouse", "Bo", "he")
+    title, page = recast_page("Nell met the giant. The giant sat.", *cast, title="Nell and the Giant")
+    assert (title, page) == ("The Giant and Bo", "The giant met Bo the mouse. Bo sat.")
+
+
+def test_a_part_that_flies_goes_to_someone_who_can():
+    parts = (NELL, Character("owl", "Al", "he"))
+    plot = Plot(0, "Up", "", parts, ("opening",), ("Al flew up with Nell.",), 0)
+    roles, _ = cast_plot(plot, [Character("cat"), Character("pig"), Character("bat")])
+    assert [(role.part, role.member.pronoun) for role in roles[::2]] == [(0, "she"), (1, "he")]
+
+
+@given(st.sampled_from(sorted(load_plots())))
+def test_no_old_name_survives_in_any_plot(plot_id):
+    plot = load_plots()[plot_id]
+    cast = [Character("llama", "Łucja"), Character("alien"), Character("doctor", "Mary Ann"), Character("worm", "X")]
+    roles, _ = cast_plot(plot, cast)
+    text = " ".join(recast(plot, roles)[1])
+    assert mentions(text, "Łucja")
+    assert not any(part.name and mentions(text, part.name) for part in plot.parts)
+    assert " ".join(sentences(text)) == text
+
+
+def test_a_swapped_noun_keeps_its_number_capital_and_article():
+    assert swap_noun("A kite! Kites fly. A kitten.", "kite", "egg") == "An egg! Eggs fly. A kitten."
