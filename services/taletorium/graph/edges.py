@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from itertools import pairwise, product
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Span
 
 from taletorium.graph import kinds
-from taletorium.graph.links import Link, read_links
+from taletorium.graph.links import Link, read_belongings, read_links
 from taletorium.graph.memory import Edge, Entity
+from taletorium.graph.parsing import word_of
 from taletorium.graph.phrases import of_object
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality, happens
-from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb
+from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb, subjects
 from taletorium.graph.words import GRAMMAR, NOUNS
 
 
@@ -37,7 +38,7 @@ def is_resting(edge: Edge) -> bool:
 
 
 def with_edge(edges: list[Edge], new: Edge) -> list[Edge]:
-    """A picture shows one moment. Two nodes have one edge, a thing has one holder or one seat, and the last word wins."""
+    """A picture shows one moment. Two nodes have one edge, a thing has one holder or seat, and the last wins."""
     same_pair = [edge for edge in edges if {edge.subject, edge.object} == {new.subject, new.object}]
     if not _is_physical(new) and any(map(_is_physical, same_pair)):
         return edges
@@ -62,21 +63,23 @@ def _is_physical(edge: Edge) -> bool:
 
 
 def _edges(link: Link, reading: Reading) -> Iterator[Edge]:
-    subjects, relation, objects = reading.entities_at(link.subject), link.relation, reading.entities_at(link.object)
+    doers, relation, objects = reading.entities_at(link.subject), link.relation, reading.entities_at(link.object)
     prep = relation.rpartition(" ")[2]
     if not objects and prep in GRAMMAR["supporting"]:
         # "On the dragon's back" is on the dragon, and what is "in her beak" is held by her.
         owners = reading.entities_at(*children(link.object, "poss"), *filter(None, [of_object(link.object)]))
         if link.object.lemma_ in NOUNS["grips"]:
-            subjects, relation, objects = owners, "hold", [one for one in subjects if not one.is_character]
+            doers, relation, objects = owners, "hold", [one for one in doers if not one.is_character]
         elif prep != "in" and link.object.lemma_ in NOUNS["perches"]:
             objects = owners
+    elif not objects and (whole := of_object(link.object)) and prep in GRAMMAR["locating"] | {"from"}:
+        objects = reading.entities_at(whole)  # "along the stem of a tulip"
     if link.subject == link.object:
-        pairs = list(pairwise(subjects))
-    elif len(subjects) == len(objects) and all(entity.group for entity in objects):
-        pairs = list(zip(subjects, objects, strict=True))
+        pairs = list(pairwise(doers))
+    elif len(doers) == len(objects) and all(entity.group for entity in objects):
+        pairs = list(zip(doers, objects, strict=True))
     else:
-        pairs = list(product(subjects, objects))
+        pairs = list(product(doers, objects))
     yield from (_edge(subject, relation, other) for subject, other in pairs if subject != other)
 
 
@@ -92,7 +95,7 @@ def _edge(subject: Entity, relation: str, other: Entity) -> Edge:
 
 
 def _stranded(sentence: Span, found: list[Edge], reading: Reading) -> list[Edge]:
-    """A place that no rule has tied to anything holds the nearest one who is free: "no dragon in the cave, only a bat"."""
+    """A place that no rule has tied to anything holds whoever is nearest: "no dragon in the cave, only a bat"."""
     linked = {id for edge in found for id in (edge.subject, edge.object)}
     real = [
         token
@@ -103,7 +106,14 @@ def _stranded(sentence: Span, found: list[Edge], reading: Reading) -> list[Edge]
     for ground in real:
         prep, verb = first_of_list(ground).head.lower_, governing_verb(ground)
         is_free = all(entity.id not in linked for entity in reading.entities_at(ground))
-        if is_free and ground.dep_ == "pobj" and prep in GRAMMAR["locating"] and (verb is None or happens(verb)):
+        is_someone_elses = verb is not None and any(one.pos_ == "PRON" and one not in real for one in subjects(verb))
+        if (
+            is_free
+            and not is_someone_elses
+            and ground.dep_ == "pobj"
+            and prep in GRAMMAR["locating"]
+            and (verb is None or happens(verb))
+        ):
             figures = [token for token in real if token.dep_ not in ("pobj", "poss") and reading.entities_at(token)]
             nearest = sorted(figures, key=lambda token: (token.i > ground.i, abs(token.i - ground.i)))[:1]
             edges += [edge for figure in nearest for edge in _edges(Link(figure, prep, ground), reading)]
@@ -114,9 +124,8 @@ def _belongings(sentence: Span, found: list[Edge], reading: Reading) -> Iterator
     """ "The king's crown shone" ties the two, where nothing else does."""
     pairs = {frozenset((edge.subject, edge.object)) for edge in found}
     placed = {_borne(edge) for edge in found}
-    possessors: list[Token] = [token for token in sentence if token.dep_ == "poss"]
-    for possessor in possessors:
-        for owner, thing in product(reading.entities_at(possessor), reading.entities_at(possessor.head)):
+    for link in () if word_of(sentence[0]).speech else read_belongings(sentence):
+        for owner, thing in product(reading.entities_at(link.subject), reading.entities_at(link.object)):
             if owner != thing and frozenset((owner.id, thing.id)) not in pairs:
-                is_worn = owner.is_character and kinds.is_clothing(thing.kind) and possessor.head.dep_ == "nsubj"
-                yield Edge(owner.id, "wear" if is_worn and thing.id not in placed else "with", thing.id)
+                is_worn = owner.is_character and kinds.is_clothing(thing.kind) and link.object.dep_ == "nsubj"
+                yield Edge(owner.id, "wear" if is_worn and thing.id not in placed else link.relation, thing.id)

@@ -43,7 +43,10 @@ def lineage(kind: str) -> tuple[str, ...]:
 
 def is_being(kind: str) -> bool:
     found = class_of(kind)
-    return kind not in NOUNS["not_things"] and (bool(figure_of(kind)) or bool(found and found.is_being))
+    is_listed_otherwise = kind in NOUNS["not_things"] or kind in NOUNS["things"]
+    return not is_listed_otherwise and (
+        kind in NOUNS["beings"] or bool(figure_of(kind)) or bool(found and found.is_being)
+    )
 
 
 def is_person(kind: str) -> bool:
@@ -53,7 +56,7 @@ def is_person(kind: str) -> bool:
 def is_thing(kind: str) -> bool:
     """Whether a picture book would draw it."""
     found = class_of(kind)
-    if kind in NOUNS["not_things"] or found is NounClass.BODY_PART:
+    if kind in NOUNS["not_things"] or (found is NounClass.BODY_PART and not is_being(kind)) or "room" in lineage(kind):
         return False
     is_listed = kind in NOUNS["things"] or kind in DOODLE_KINDS or kind in NOUNS["plural_only"]
     return is_listed or is_being(kind) or bool(found and found.is_drawable) or "artifact" in lineage(kind)
@@ -79,6 +82,7 @@ def usual_color(kind: str) -> str:
     return next((USUAL_COLORS[name] for name in lineage(kind) if name in USUAL_COLORS), "")
 
 
+@lru_cache(maxsize=65536)
 def is_same_kind(first: str, second: str) -> bool:
     """ "Grape" and "grapes"; "donkey" and "ass"."""
     if singular(first) == singular(second):
@@ -87,6 +91,7 @@ def is_same_kind(first: str, second: str) -> bool:
     return are_known and lexicon.hypernyms(first) == lexicon.hypernyms(second)
 
 
+@lru_cache(maxsize=65536)
 def is_short_for(word: str, kind: str) -> bool:
     """ "Boat" for a sailboat or a canoe, "balloon" for a hot air balloon, "swing" for a swing set."""
     word, kind = singular(word), singular(kind)

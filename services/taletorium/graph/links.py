@@ -1,11 +1,12 @@
 """The relations that a sentence's grammar states between its words, before anyone knows whom the words name."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from taletorium.graph.phrases import of_object
+from taletorium.graph.phrases import is_portion, of_object
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import SUBJECTS, antecedent, children, is_verb, joined, objects, subjects, verb_phrase
 from taletorium.graph.words import GRAMMAR, SIDES
@@ -22,17 +23,26 @@ class Link(NamedTuple):
 def read_links(sentence: Span) -> Iterator[Link]:
     for token in sentence:
         if is_verb(token) and happens(token):
-            for rule in (_acts_on, _is_done_by, _is_given, _sees_doing, _is_somewhere, _is_mutual):
+            for rule in (_acts_on, _is_done_by, _is_given, _sees_doing, _is_somewhere, _is_there, _is_mutual):
                 yield from rule(token)
         elif token.pos_ in ("NOUN", "PROPN", "PRON", "NUM"):
             yield from _noun_is_somewhere(token)
+
+
+def read_belongings(sentence: Span) -> Iterator[Link]:
+    """The king's crown. The door of the cottage."""
+    for token in sentence:
+        if token.dep_ == "poss":
+            yield Link(token, "with", token.head)
+        elif (whole := of_object(token)) and children(whole, "det", "poss") and not is_portion(token):
+            yield Link(whole, "with", token)
 
 
 def grounds(head: Token) -> Iterator[tuple[str, Token]]:
     """Each preposition under a word, with its noun: ("in front of", mill), ("next to", elephant)."""
     for child in children(head, "prep", "advmod", "acomp", "prt", "amod", "dative", "pcomp", "conj"):
         nouns = children(child, "pobj")
-        if child.dep_ == "conj" and not (nouns and head.pos_ == "ADP") or is_verb(child):
+        if (child.dep_ == "conj" and not (nouns and head.pos_ == "ADP")) or is_verb(child):
             continue
         for noun in joined([antecedent(noun) for noun in nouns]):
             whole = of_object(noun)
@@ -44,7 +54,12 @@ def grounds(head: Token) -> Iterator[tuple[str, Token]]:
 
 
 def _concrete_grounds(head: Token) -> list[tuple[str, Token]]:
-    return [(prep, noun) for prep, noun in grounds(head) if prep not in GRAMMAR["abstract_prepositions"]]
+    concrete = ((prep, noun) for prep, noun in grounds(head) if prep not in GRAMMAR["abstract_prepositions"])
+    return [(prep, noun) for prep, noun in concrete if not _is_each_other(noun)]
+
+
+def _relation(verb: Token, prep: str) -> str:
+    return prep if verb.lemma_ == "be" else f"{verb.lemma_.lower()} {prep}"
 
 
 def _doers(verb: Token) -> list[Token]:
@@ -61,7 +76,9 @@ def _acts_on(verb: Token) -> Iterator[Link]:
 def _is_done_by(verb: Token) -> Iterator[Link]:
     """The mouse was chased by a cat."""
     agents = joined([noun for by in children(verb, "agent") for noun in children(by, "pobj")])
-    yield from (Link(agent, verb_phrase(verb), patient) for agent in agents for patient in subjects(verb))
+    for agent, patient in product(agents, subjects(verb)):
+        is_nearby = verb.lemma_ in GRAMMAR["stationing"]  # "a boat was moored by the bridge"
+        yield Link(patient, "by", agent) if is_nearby else Link(agent, verb_phrase(verb), patient)
 
 
 def _is_given(verb: Token) -> Iterator[Link]:
@@ -70,7 +87,7 @@ def _is_given(verb: Token) -> Iterator[Link]:
     yield from (
         Link(giver, f"{verb.lemma_} to", receiver) for giver in subjects(verb) for receiver in joined(receivers)
     )
-    if verb.lemma_ in GRAMMAR["giving"]:
+    if verb.lemma_ in GRAMMAR["giving"] and subjects(verb):
         receivers += [noun for prep, noun in grounds(verb) if prep == "to"]
         gifts = objects(verb)
         yield from (Link(receiver, "hold", gift) for receiver in receivers[:1] for gift in gifts)
@@ -87,11 +104,20 @@ def _is_somewhere(verb: Token) -> Iterator[Link]:
     """The owl sat on a bench. She put the hat on the table."""
     placed = objects(verb) if verb.lemma_ in GRAMMAR["placing"] | GRAMMAR["holding"] and subjects(verb) else []
     for prep, ground in _concrete_grounds(verb):
-        if placed and prep in GRAMMAR["locating"]:
+        if prep == "into" and verb.lemma_ in GRAMMAR["changing"]:
+            continue
+        if placed and prep in GRAMMAR["locating"] and prep != "at":
             yield from (Link(thing, prep, ground) for thing in placed)
         else:
-            relation = prep if verb.lemma_ == "be" else f"{verb.lemma_.lower()} {prep}"
-            yield from (Link(doer, relation, ground) for doer in _doers(verb))
+            yield from (Link(doer, _relation(verb, prep), ground) for doer in _doers(verb))
+
+
+def _is_there(verb: Token) -> Iterator[Link]:
+    """The lake, where a swan was swimming. The bed that she slept in."""
+    if verb.dep_ == "relcl":
+        preps = [prep.lower_ for prep in children(verb, "prep") if not prep.n_rights and not prep.n_lefts]
+        preps += ["at" for word in children(verb, "advmod") if word.lower_ == "where"]
+        yield from (Link(doer, _relation(verb, prep), verb.head) for prep in preps[:1] for doer in subjects(verb))
 
 
 def _is_mutual(verb: Token) -> Iterator[Link]:
@@ -121,7 +147,7 @@ def _noun_is_somewhere(noun: Token) -> Iterator[Link]:
         is_route = prep in ("to", "toward", "towards", "into", "through", "across", "along", "past")
         if verb and not is_placed and (is_route or prep in ("under", "beneath", "beside", "near", "by")):
             if happens(verb):
-                yield from (Link(doer, f"{verb.lemma_.lower()} {prep}", ground) for doer in subjects(verb))
+                yield from (Link(doer, _relation(verb, prep), ground) for doer in subjects(verb))
             if is_route:
                 continue
         yield Link(noun, prep, ground)

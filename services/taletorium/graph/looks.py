@@ -6,8 +6,8 @@ from random import Random
 from spacy.tokens import Span, Token
 
 from taletorium.graph import kinds
-from taletorium.graph.memory import Entity
-from taletorium.graph.nouns import UNKNOWN_KIND
+from taletorium.graph.memory import UNKNOWN_KIND, Entity
+from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality, happens
 from taletorium.graph.syntax import children, is_verb, objects
@@ -18,8 +18,6 @@ from taletorium.shared.seeds import derive_seed
 
 def read_looks(sentence: Span, reading: Reading) -> None:
     for token in sentence:
-        if token in reading.mentions and reading.mentions[token].phrase.reality is not Reality.NOTHING:
-            _describe_in_passing(token, reading)
         if is_verb(token) and happens(token):
             for entities, words in _predicates(token, reading):
                 for entity in entities:
@@ -37,12 +35,11 @@ def settle_looks(stage: list[Entity], seed: int) -> None:
         entity.color = kinds.usual_color(entity.kind) or Random(derive_seed(seed, entity.id)).choice(unused or PALETTE)
 
 
-def _describe_in_passing(token: Token, reading: Reading) -> None:
+def describe_in_passing(phrase: Phrase, reading: Reading) -> None:
     """ "A tiny red boat". Calling a known giraffe "the little giraffe" does not shrink it."""
-    mention = reading.mentions[token]
-    for entity in mention.entities:
+    for entity in reading.entities_at(phrase.token) if phrase.reality is not Reality.NOTHING else []:
         is_settled = entity.id in reading.settled
-        _describe(entity, [trait for trait in mention.phrase.traits if trait in COLORS or not is_settled])
+        _describe(entity, [trait for trait in phrase.traits if trait in COLORS or not is_settled])
 
 
 def _predicates(verb: Token, reading: Reading) -> Iterator[tuple[list[Entity], list[str]]]:

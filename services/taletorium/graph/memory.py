@@ -8,6 +8,7 @@ from taletorium.graph import kinds
 
 ENTITIES_KEPT = 96
 TRAITS_KEPT = 8
+UNKNOWN_KIND = "person"  # of someone who is known only by name
 
 
 class Presence(StrEnum):
@@ -15,6 +16,7 @@ class Presence(StrEnum):
     HERE = "here"
     AWAY = "away"
     RUBBED_OUT = "rubbed out"  # lasts for one page, which may say goodbye
+    BANISHED = "banished"  # rubbed out before that: it returns only when the narration has it act
     CHANGED = "changed"  # it turned into another
 
 
@@ -38,9 +40,25 @@ class Entity:
     presence: str = Presence.UNSEEN
     salience: float = 0.0
     last_sentence: int = 0
+    last_alone: int = 0
+    has_acted: bool = False
 
     def add_traits(self, traits: Iterable[str]) -> None:
         self.traits = list(dict.fromkeys([*self.traits, *traits]))[-TRAITS_KEPT:]
+
+
+def by_salience(entities: Iterable[Entity]) -> list[Entity]:
+    """The most salient first. Those who were only thought of come last."""
+
+    def rank(entity: Entity) -> tuple[bool, float, int]:
+        is_unmet = entity.presence == Presence.UNSEEN and not entity.cast_number
+        return is_unmet, -round(entity.salience, 3), -entity.last_sentence
+
+    return sorted(entities, key=rank)
+
+
+def most_salient(entities: Iterable[Entity]) -> list[Entity]:
+    return by_salience(entities)[:1]
 
 
 @dataclass(frozen=True)
@@ -72,7 +90,7 @@ class Memory:
     def introduce(self, kind: str, name: str = "", given_id: str = "") -> Entity:
         self.id_count += not given_id
         entity = Entity(given_id or f"n{self.id_count}", kind, name, last_sentence=self.sentence_count)
-        entity.is_character = bool(name) or kinds.is_being(kind)
+        entity.is_character = kinds.is_being(kind) or (bool(name) and not kinds.is_scenery(kind))
         entity.gender = kinds.gender_of(kind) if entity.is_character else ""
         self.entities.append(entity)
         return entity

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.vocab import Vocab
 
 from taletorium.graph import kinds
@@ -14,29 +15,43 @@ from taletorium.shared.colors import COLORS
 _DETERMINERS = ("DT", "PRP$", "CD", "POS")
 _MODIFIERS = ("JJ", "JJR", "JJS", "VBN", "HYPH")
 _OPENERS = ".!?:-("
-_GENDER_MARGIN = 0.04
+_GIRLS, _BOYS = "Mary Emma Alice Sarah Lucy she", "John Tom Henry David Peter he"
+_PLACES = "London France Egypt Rome Scotland city"
+_GENDER_MARGIN, _PLACE_MARGIN = 0.04, 0.1
 
 
 def mark_names(words: list[Word], known_names: Mapping[str, str], known_kinds: frozenset[str]) -> list[Word]:
     """`known_names` gives each name's kind."""
     words = _join_capitalised(words)
     _repair_nouns(words, known_kinds)
+    _repair_verbs(words)
     return _fold_names(words, known_names, known_kinds)
 
 
 def guess_gender(name: str, vocab: Vocab) -> str:
     """From whether the name's word vector lies nearer to girls' names or to boys'."""
     first = name.split()[0]
+    by_spelling = "she" if first.endswith("a") else ""
     if not vocab.has_vector(first):
-        return "she" if first.endswith("a") else ""
+        return by_spelling
 
-    def nearness(others: str) -> float:
-        vectors = np.array([vocab.get_vector(word) for word in (first, *others.split())])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-        return float((vectors[1:] @ vectors[0]).mean())
+    lead = _nearness(first, _GIRLS, vocab) - _nearness(first, _BOYS, vocab)
+    return "she" if lead > _GENDER_MARGIN else "he" if lead < -_GENDER_MARGIN else by_spelling
 
-    lead = nearness("Mary Emma Alice Sarah Lucy she") - nearness("John Tom Henry David Peter he")
-    return "she" if lead > _GENDER_MARGIN else "he" if lead < -_GENDER_MARGIN else ""
+
+def sounds_like_a_place(name: str, vocab: Vocab) -> bool:
+    last = name.split()[-1]
+    return (
+        _nearness(last, _PLACES, vocab)
+        > max(_nearness(last, people, vocab) for people in (_GIRLS, _BOYS)) + _PLACE_MARGIN
+    )
+
+
+def _nearness(word: str, others: str, vocab: Vocab) -> float:
+    """The mean cosine between word vectors; 0 for a word that has none."""
+    vectors = np.array([vocab.get_vector(each) for each in (word, *others.split())])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
+    return float((vectors[1:] @ vectors[0]).mean())
 
 
 def _join_capitalised(words: list[Word]) -> list[Word]:
@@ -57,21 +72,49 @@ def _is_capitalised(words: list[Word], index: int) -> bool:
     word, lower = words[index], words[index].shown.lower()
     if word.name:
         return True
-    if not word.shown[0].isupper() or lower in NOUNS["not_names"] or lower in PRONOUNS or word.tag in ("DT", "UH"):
+    if (
+        not word.shown[0].isupper()
+        or lower.removesuffix("s") in NOUNS["not_names"]
+        or lower in NOUNS["not_names"]
+        or lower in PRONOUNS
+        or word.tag == "UH"
+    ):
+        return False
+    if lower in STOP_WORDS and not (word.tag == "NNP" and lower in ("will", "may", "bill")):
         return False
     before = words[index - 1] if index else None
-    if before and before.shown[-1] not in _OPENERS and before.speech == word.speech:
+    if before and not word.starts_line and before.shown[-1] not in _OPENERS and before.speech == word.speech:
         return True
     if not word.tag.startswith(("NN", "VB", "JJ", "FW")) or word.tag in ("VBG", "VBD", "VBN", "NNS"):
+        return False
+    following = [other.shown for other in words[index + 1 : index + 3]]
+    if _is_noise(following):
         return False
     has_epithet = not word.speech and _epithet_end(words, index) is not None
     acts = index + 1 < len(words) and words[index + 1].tag in ("VBD", "VBZ", "POS", "CC") and word.tag[0] == "N"
     is_plain_noun = lexicon.is_noun(kinds.singular(lower)) and not kinds.is_being(lower)
-    return word.tag == "NNP" or has_epithet or (acts and not is_plain_noun and not lower.endswith(("thing", "body")))
+    is_given_name = lower in NOUNS["given_names"] and word.tag[0] == "N"
+    return (
+        word.tag == "NNP"
+        or is_given_name
+        or has_epithet
+        or (acts and not is_plain_noun and not lower.endswith(("thing", "body")))
+    )
+
+
+def _is_noise(following: list[str]) -> bool:
+    """What follows the first word in "Bang!", "Ting, ting" and "Pop went the weasel", but not in "Pip, an owl"."""
+    first, second = [*following, "", ""][:2]
+    is_repeated = first == "," and second.islower() and second not in ("a", "an", "the", "who", "my", "please")
+    return first == "!" or is_repeated or (first, second) == ("went", "the")
 
 
 def _follows_determiner(words: list[Word], index: int) -> bool:
-    before = next((word for word in reversed(words[:index]) if word.tag not in _MODIFIERS), None)
+    """Whether only adjectives stand between it and an article: "a very young, foolish fox"."""
+    start = index
+    while start and (words[start - 1].tag in _MODIFIERS or (start < index and words[start - 1].tag in ("RB", ","))):
+        start -= 1
+    before = words[start - 1] if start else None
     return before is not None and before.tag in _DETERMINERS and before.shown.lower() not in ("that", "both", "all")
 
 
@@ -80,11 +123,9 @@ def _read_run(run: list[Word], has_determiner: bool) -> list[Word]:
     lower = [word.shown.lower().rstrip(".") for word in run]
     known = next((word.name for word in run if word.name), "")
     is_noun = not known and kinds.class_of(lower[-1]) is not None
-    if (
-        has_determiner
-        and is_noun
-        and not (len(run) > 1 and kinds.is_person(lower[0]) and not kinds.is_being(lower[-1]))
-    ):
+    is_plural = is_noun and kinds.singular(lower[-1]) != lower[-1] and kinds.is_thing(kinds.singular(lower[-1]))
+    has_title = len(run) > 1 and kinds.is_person(lower[0]) and not kinds.is_being(lower[-1])
+    if is_noun and (has_determiner or is_plural) and not has_title:
         for word in run:
             word.shown, word.is_capitalised = word.shown.lower(), True
         return run
@@ -106,16 +147,28 @@ def _repair_nouns(words: list[Word], known_kinds: frozenset[str]) -> None:
     """In "the fly buzzed" and "a giant came", what follows the article is a noun, whatever the tagger thought."""
     for index, word in enumerate(words):
         lower = word.shown.lower()
-        if word.name or word.noun or lower in COLORS or not _follows_determiner(words, index):
+        if word.name or word.noun or lower in COLORS:
+            continue
+        if word.tag == "JJ" and not lexicon.is_noun(lower) and kinds.is_being(lower):  # "geese"
+            word.stand_in_for(lower)
+        if not _follows_determiner(words, index):
             continue
         after = words[index + 1].tag if index + 1 < len(words) else "."
         is_mistagged = word.tag not in ("NN", "NNS") and not after.startswith(("NN", "JJ", "HYPH", ",", "CC"))
         is_known = kinds.singular(lower) in known_kinds or lower in known_kinds
         is_after_article = words[index - 1].shown.lower() in ("a", "an", "the")
-        if is_known and (word.tag[0] == "N" or not after.startswith(("NN", "JJ"))):
+        if (is_known and (word.tag[0] == "N" or not after.startswith(("NN", "JJ")))) or (
+            is_mistagged and (is_after_article or word.is_capitalised) and kinds.is_thing(kinds.singular(lower))
+        ):
             word.stand_in_for(lower)
-        elif is_mistagged and (is_after_article or word.is_capitalised) and kinds.is_thing(kinds.singular(lower)):
-            word.stand_in_for(lower)
+
+
+def _repair_verbs(words: list[Word]) -> None:
+    """The tagger takes a child's spelling for a noun. In "the cat fownd a hat", its place shows that it is a verb."""
+    for subject, word, after in zip(words, words[1:], words[2:], strict=False):
+        is_unknown = word.tag == "NN" and word.shown.isalpha() and not word.noun and kinds.class_of(word.shown) is None
+        if is_unknown and after.tag in ("IN", "TO", "DT") and (subject.name or kinds.is_being(_noun(subject))):
+            word.shown, word.tag = "had" if after.tag == "DT" else "went", "VBD"
 
 
 def _epithet_end(words: list[Word], index: int, known_kinds: frozenset[str] = frozenset()) -> int | None:
@@ -148,6 +201,13 @@ def _fold_names(words: list[Word], known_names: Mapping[str, str], known_kinds: 
     """The parser is shown "the owl" for "Pip the owl" and "the owl Pip", and "an owl" for "an owl named Pip"."""
     dropped: set[int] = set()
     for index, word in enumerate(words):
+        if (
+            word.shown == "friend"
+            and index
+            and words[index - 1].tag == "PRP$"
+            and _epithet_end(words, index, known_kinds)
+        ):
+            dropped.update((index - 1, index))  # "her friend the monster"
         if not word.name or word.shown != NAME_STAND_IN:
             continue
         known_kind = known_names.get(word.name, "")
@@ -173,7 +233,8 @@ def _is_named_noun(words: list[Word], noun: int, name: int) -> bool:
         return False
     if noun < name - 1:
         return kinds.is_thing(_noun(words[noun]))
-    return kinds.is_being(_noun(words[noun])) and _follows_determiner(words, noun)
+    is_nameable = kinds.is_being(_noun(words[noun])) or kinds.is_scenery(_noun(words[noun]))
+    return is_nameable and _follows_determiner(words, noun)
 
 
 def _fits(noun: str, known_kind: str, otherwise: bool) -> bool:

@@ -1,113 +1,63 @@
-"""Decides whom a name or a noun means: someone known, or someone new."""
+"""Decides whom a noun means: someone known, or someone new."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from taletorium.graph import kinds
-from taletorium.graph.memory import Entity, Memory, Presence
-from taletorium.graph.names import guess_gender
+from taletorium.graph.memory import UNKNOWN_KIND, Entity, Memory, Presence, by_salience, most_salient
+from taletorium.graph.naming import resolve_description, resolve_name
 from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
-from taletorium.graph.syntax import children, first_of_list, is_listed, is_verb, role, subjects
-from taletorium.graph.words import GRAMMAR, NOUNS, SIZES
+from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_verb, role
+from taletorium.graph.words import GRAMMAR, KIN, NOUNS, ORDINALS, SIZES
 from taletorium.shared.colors import COLORS
 
-UNKNOWN_KIND = "person"
 _UNCOUNTED = 2  # how many are drawn for "some ducks"
+_GROUP_REACH = 30  # sentences
 _WIDER_WORD_REACH = 12  # sentences
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 
 
 def resolve_noun(phrase: Phrase, reading: Reading) -> list[Entity]:
     memory = reading.memory
-    if phrase.reality is Reality.NOTHING:
-        return _drawing(phrase, memory)
-    if described := _described(phrase, reading):
+    if not phrase.kind and not phrase.name:
+        kind = _omitted_kind(phrase, reading)
+        return resolve_noun(replace(phrase, kind=kind), reading) if kind else []
+    drawing = [] if phrase.name else _drawing(phrase, memory)
+    if drawing or phrase.reality is Reality.NOTHING:
+        return drawing
+    if described := resolve_description(phrase, reading):
         return described
     if phrase.name:
-        return _named(phrase, reading)
+        return resolve_name(phrase, reading)
     if _is_vocative(phrase):
         return []
-    known = _drawing(phrase, memory) or _rubbed_out(phrase, memory) or _cast_member(phrase, reading)
+    known = _rubbed_out(phrase, memory) or _cast_member(phrase, reading)
     if not known and phrase.is_definite:
-        known = _same_kind(phrase, reading) or _by_wider_word(phrase, reading)
-    return known or _introduce(phrase, reading)
-
-
-def _described(phrase: Phrase, reading: Reading) -> list[Entity]:
-    """ "Pip was an owl" and "Pip, a little owl," describe someone who is already there."""
-    token = first_of_list(phrase.token)
-    if token.dep_ == "appos" and not is_listed(token) and token == phrase.token:
-        described = reading.entities_at(token.head)
-        is_namesake = phrase.name and any(
-            entity.name for entity in [*described, *_by_name(phrase.name, reading.memory)]
-        )
-        is_pair = all(entity.is_character for entity in described) and (phrase.name or kinds.is_being(phrase.kind))
-        has_name = phrase.name or any(entity.name or entity.kind == phrase.kind for entity in described)
-        described = described if is_pair and has_name and not is_namesake else []
-    elif token.dep_ == "attr" and token.head.lemma_ == "be" and not children(token.head, "expl") and not phrase.name:
-        before = [subject for subject in subjects(token.head) if subject.i < token.i]
-        described = reading.entities_at(*before)
-    else:
+        known = _same_kind(phrase, reading) or _kin(phrase, reading) or _by_wider_word(phrase, reading)
+    is_just_anybody = (
+        phrase.kind in NOUNS["vague"] and role(phrase.token) not in SUBJECTS and phrase.token.head.lower_ != "with"
+    )
+    if not known and is_just_anybody:  # "made a new friend"
         return []
-    for entity in described:
-        _learn(entity, phrase, reading)
-    return described
+    entities = known or _more_of_the_same(phrase, memory) or _introduce(phrase, reading)
+    for entity in entities:
+        entity.is_character |= phrase.acts
+    return entities
 
 
-def _learn(entity: Entity, phrase: Phrase, reading: Reading) -> None:
-    """Until it has been drawn, "a bird" may still prove to be an owl. After that, the word is one more way to call it."""
-    is_vague = entity.kind == UNKNOWN_KIND or kinds.is_wider(entity.kind, phrase.kind)
-    if phrase.kind and is_vague and not (entity.id in reading.settled or entity.cast_number or entity.is_drawing):
-        entity.kind = phrase.kind
-    elif phrase.kind:
-        entity.add_traits([phrase.kind])
-    entity.name = entity.name or phrase.name
-    if (
-        entity.is_character
-        and (gender := kinds.gender_of(phrase.kind))
-        and (entity.gender_is_guess or not entity.gender)
-    ):
-        entity.gender, entity.gender_is_guess = gender, False
-
-
-def _by_name(name: str, memory: Memory) -> list[Entity]:
-    """ "Mary" is "Mary Jane", unless somebody is called just that."""
-    parts = set(name.casefold().split())
-    named = [(entity, set(entity.name.casefold().split())) for entity in memory.current() if entity.name]
-    exact = [entity for entity, own in named if own == parts]
-    return _most_salient(exact or [entity for entity, own in named if own < parts or parts < own])
-
-
-def _named(phrase: Phrase, reading: Reading) -> list[Entity]:
+def _omitted_kind(phrase: Phrase, reading: Reading) -> str:
+    """ "The youngest" is one of the latest group, and "a green one" is another of the latest subject's kind."""
     memory = reading.memory
-    if known := _by_name(phrase.name, memory):
-        _learn(known[0], phrase, reading)
-        return known
-    nameless = [entity for entity in memory.current() if not entity.name and entity.kind == phrase.kind]
-    is_kind_as_name = phrase.name.lower() == phrase.kind
-    if is_kind_as_name and (known := _most_salient([one for one in memory.current() if one.kind == phrase.kind])):
-        return known
-    if known := _most_salient([entity for entity in nameless if entity.cast_number or entity.is_drawing]):
-        return known
-    if not phrase.kind and not _names_a_being(phrase):
-        return []
-    entity = memory.introduce(phrase.kind or UNKNOWN_KIND, phrase.name)
-    entity.gender = entity.gender or kinds.gender_of(phrase.name.lower().replace(".", ""))
-    if not entity.gender and not is_kind_as_name:
-        entity.gender, entity.gender_is_guess = guess_gender(phrase.name, phrase.token.vocab), True
-    return [entity]
-
-
-def _names_a_being(phrase: Phrase) -> bool:
-    """A new name after "in" or "went to" is a place, and one that stands alone in speech is a noise."""
-    token = first_of_list(phrase.token)
-    if token.dep_ == "pobj":
-        is_destination = token.head.lower_ in ("to", "for") and token.head.head.lemma_ in GRAMMAR["moving"]
-        return not is_destination and token.head.lower_ not in ("in", "into", "at", "from", "of", "through", "across")
-    is_said = token.dep_ == "dobj" and token.head.lemma_ in ("say", "go", "shout", "spell", "write", "read", "play")
-    is_argument = token.dep_ in ("nsubj", "nsubjpass", "dobj", "dative", "poss", "attr")
-    return not is_said and (is_argument or phrase.reality is Reality.REAL and len(token.sent) > 2)
+    if any(trait in COLORS or trait in SIZES for trait in phrase.traits):
+        near = [entity for entity in memory.current() if memory.age(entity) <= 1 and not entity.name]
+    else:
+        near = [
+            one
+            for one in memory.current()
+            if one.group and memory.age(one) <= (_GROUP_REACH if one.is_character else 1)
+        ]
+    return next((entity.kind for entity in most_salient(near)), "")
 
 
 def _is_vocative(phrase: Phrase) -> bool:
@@ -148,7 +98,7 @@ def _rubbed_out(phrase: Phrase, memory: Memory) -> list[Entity]:
 def _cast_member(phrase: Phrase, reading: Reading) -> list[Entity]:
     """ "A shy lion" is the cast's lion; "another lion" and "a baby lion" who comes later are not."""
     cast = [one for one in reading.memory.current() if one.cast_number and _is_called(one, phrase.kind)]
-    unseen = [entity for entity in cast if entity.presence == Presence.UNSEEN and not reading.memory.age(entity) == 0]
+    unseen = [entity for entity in cast if entity.presence == Presence.UNSEEN and not entity.salience]
     if phrase.is_plural:
         return cast if len(cast) > 1 and phrase.count in (0, len(cast)) else []
     if phrase.is_definite:
@@ -160,7 +110,7 @@ def _cast_member(phrase: Phrase, reading: Reading) -> list[Entity]:
 
 
 def _tells_apart(trait: str) -> bool:
-    return trait in COLORS or trait in SIZES or trait in GRAMMAR["ages"] or trait in _ORDINALS
+    return trait in COLORS or trait in SIZES or trait in GRAMMAR["ages"] or trait in ORDINALS
 
 
 def _same_kind(phrase: Phrase, reading: Reading) -> list[Entity]:
@@ -173,7 +123,7 @@ def _same_kind(phrase: Phrase, reading: Reading) -> list[Entity]:
     )
     same = next((found for test in tests if (found := list(filter(test, fitting)))), [])
     if phrase.is_plural:
-        groups = _most_salient([entity for entity in same if entity.group])
+        groups = most_salient([entity for entity in same if entity.group])
         return memory.group_of(groups[0]) if groups else same[-(phrase.count or 3) :] if len(same) > 1 else []
     return _pick(phrase, same, reading)
 
@@ -188,24 +138,37 @@ def _fits(entity: Entity, phrase: Phrase, reading: Reading) -> bool:
     if {"old", "young"} <= {*entity.traits, *phrase.traits} or ("baby" in phrase.traits and entity.cast_number):
         return False
     owners = [owner.id for owner in reading.entities_at(*children(phrase.token, "poss"))]
-    return not (owners and entity.owner and entity.owner not in owners) and entity.id not in owners
+    is_anothers = owners and entity.owner not in ("", *owners) and entity.kind not in NOUNS["shared_kin"]
+    return not is_anothers and entity.id not in owners
 
 
 def _pick(phrase: Phrase, same: list[Entity], reading: Reading) -> list[Entity]:
     """One of several: "the second pig", "the youngest son", "the other duck", "the old owl"."""
     matching = [entity for entity in same if any(_tells_apart(t) and t in entity.traits for t in phrase.traits)]
     if matching:
-        return _most_salient(matching)
+        return most_salient(matching)
     for trait in phrase.traits:
-        if trait in _ORDINALS:
-            return same[_ORDINALS.index(trait) :][:1]
+        if trait in ORDINALS:
+            return same[ORDINALS.index(trait) :][:1]
         if trait in GRAMMAR["eldest"] or trait in GRAMMAR["youngest"]:
             return same[:1] if trait in GRAMMAR["eldest"] else same[-1:]
-    ranked = sorted(same, key=lambda entity: (-len(set(entity.traits) & set(phrase.traits)), *_rank(entity)))
+    ranked = sorted(by_salience(same), key=lambda entity: -len(set(entity.traits) & set(phrase.traits)))
     if phrase.is_other:
         return ranked[1:2]
     subject = [] if role(phrase.token) != "dobj" else reading.subjects_of(first_of_list(phrase.token).head)
     return ([entity for entity in ranked if entity not in subject] or ranked)[:1]
+
+
+def _kin(phrase: Phrase, reading: Reading) -> list[Entity]:
+    """After "a miller had a daughter", "her father" and "the father" are the miller."""
+    if phrase.kind not in KIN or phrase.is_plural:
+        return []
+    memory = reading.memory
+    relatives = reading.entities_at(*children(phrase.token, "poss")) or memory.current()
+    found = memory.find(
+        relative.owner for relative in relatives if KIN[phrase.kind] & {relative.kind, *relative.traits}
+    )
+    return most_salient([entity for entity in found if entity.gender in ("", kinds.gender_of(phrase.kind))])
 
 
 def _by_wider_word(phrase: Phrase, reading: Reading) -> list[Entity]:
@@ -225,7 +188,7 @@ def _by_wider_word(phrase: Phrase, reading: Reading) -> list[Entity]:
     ]
     if phrase.is_plural:
         return found if len(found) > 1 else []
-    return _most_salient([entity for entity in found if not entity.group])
+    return most_salient([entity for entity in found if not entity.group])
 
 
 def _may_be_called(entity: Entity, phrase: Phrase) -> bool:
@@ -245,26 +208,26 @@ def _may_be_called(entity: Entity, phrase: Phrase) -> bool:
     return kinds.is_person(entity.kind) and is_a_man_unless_said and (is_only_a_name or is_young == seems_young)
 
 
+def _more_of_the_same(phrase: Phrase, memory: Memory) -> list[Entity]:
+    """After "a basket of plums", "plums" and "a plum" are those plums, and keep their look."""
+    groups = [entity for entity in memory.current() if entity.group == entity.id and entity.kind == phrase.kind]
+    if not groups or phrase.is_other or phrase.count > 1 or any(map(_tells_apart, phrase.traits)):
+        return []
+    return memory.group_of(groups[-1]) if phrase.is_plural else [] if groups[-1].is_character else groups[-1:]
+
+
 def _introduce(phrase: Phrase, reading: Reading) -> list[Entity]:
     count = (phrase.count or _UNCOUNTED) if phrase.is_plural else 1
     owners = reading.entities_at(*children(phrase.token, "poss"))
+    verb = first_of_list(phrase.token).head
+    if not owners and role(phrase.token) == "dobj" and verb.lemma_ == "have":
+        owners = reading.subjects_of(verb)
     entities = [reading.memory.introduce(phrase.kind) for _ in range(count)]
     for entity in entities:
         entity.group = entities[0].id if count > 1 else ""
         entity.owner = owners[0].id if owners else ""
-        entity.is_character |= phrase.acts
+        if owners and owners[0].kind in ("king", "queen") and phrase.kind in ("son", "daughter"):
+            entity.add_traits(["prince" if phrase.kind == "son" else "princess"])
         if entity.is_character and not entity.gender:
             entity.gender = kinds.gender_of(" ".join(phrase.traits))
     return entities
-
-
-def _rank(entity: Entity) -> tuple[bool, float, int]:
-    return (
-        entity.presence == Presence.UNSEEN and not entity.cast_number,
-        -round(entity.salience, 3),
-        -entity.last_sentence,
-    )
-
-
-def _most_salient(entities: list[Entity]) -> list[Entity]:
-    return sorted(entities, key=_rank)[:1]

@@ -10,6 +10,7 @@ from itertools import groupby
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from taletorium.graph import kinds
 from taletorium.graph.names import mark_names
 from taletorium.graph.tokens import Word, split_words
 from taletorium.graph.words import GRAMMAR
@@ -25,12 +26,35 @@ def parse(nlp: Language, text: str, known_names: Mapping[str, str], known_kinds:
     starts: list[bool | int | None] = [index == 0 for sentence in sentences for index in range(len(sentence))]
     doc = nlp(Doc(nlp.vocab, [word.shown for word in shown], sent_starts=starts))
     doc.user_data["words"] = shown
+    for token in reversed(doc):
+        _restore_object(token)
+        _rejoin_list(token)
     return doc
 
 
 def word_of(token: Token) -> Word:
     word: Word = token.doc.user_data["words"][token.i]
     return word
+
+
+def _restore_object(noun: Token) -> None:
+    """The parser may read "climbed a hill" as it reads "waited an hour"."""
+    follows_verb = noun.head.pos_ == "VERB" and noun.left_edge.i == noun.head.i + 1 and noun.left_edge.pos_ == "DET"
+    if noun.dep_ == "npadvmod" and follows_verb and kinds.is_thing(word_of(noun).noun or noun.lemma_):
+        noun.dep_ = "dobj"
+
+
+def _rejoin_list(subject: Token) -> None:
+    """In "the knight, the dragon and the princess had tea", the parser may lose the knight."""
+    start = subject.left_edge.i
+    if subject.dep_ != "nsubj" or not subject.conjuncts or start < subject.sent.start + 2:
+        return
+    before, comma, verb = subject.doc[start - 2], subject.doc[start - 1], subject.head
+    is_loose = before.head.head == verb if before.dep_ == "appos" else before.head == verb and before.pos_ != "VERB"
+    is_being = word_of(before).name or kinds.is_being(word_of(before).noun or before.lower_)
+    if comma.text == "," and is_loose and is_being:
+        before.dep_ = "conj" if before.dep_ == "appos" else "nsubj"
+        subject.head, subject.dep_ = before, "conj"
 
 
 def _sentences(words: list[Word]) -> Iterator[list[Word]]:
@@ -43,15 +67,22 @@ def _sentences(words: list[Word]) -> Iterator[list[Word]]:
             spoken += _split(run)
             after = runs[number + 1] if number + 1 < len(runs) else []
             if run[-1].shown in _FULL_STOPS and not _continues(after):
-                yield from filter(None, [narration, *spoken])
+                yield from _in_order(narration, spoken)
                 narration, spoken = [], []
             continue
-        for piece in _split(_uninvert(run) if number else run):
-            narration += piece
+        for index, piece in enumerate(_split(run)):
+            is_inverted = (number and not index) or piece[0].shown.lower() in ("said", "quoth")
+            narration += _uninvert(piece) if is_inverted else piece
             if piece[-1].shown in _FULL_STOPS:
-                yield from [narration, *spoken]
+                yield from _in_order(narration, spoken)
                 narration, spoken = [], []
-    yield from filter(None, [narration, *spoken])
+    yield from _in_order(narration, spoken)
+
+
+def _in_order(narration: list[Word], spoken: list[list[Word]]) -> list[list[Word]]:
+    for sentence in spoken:
+        sentence[0].is_lifted = bool(narration)
+    return [narration, *spoken] if narration else spoken
 
 
 def _split(words: list[Word]) -> list[list[Word]]:
@@ -82,12 +113,14 @@ def _is_speech_verb(word: Word) -> bool:
 def _uninvert(words: list[Word]) -> list[Word]:
     """ "Said the old fox" becomes "the old fox said"."""
     verb = words[0]
+    if verb.shown.lower() in ("said", "quoth"):
+        verb.shown = "said"
     if not (_is_speech_verb(verb) or verb.tag in ("VBD", "VBZ", "VBN")):
         return words
     end = 1
     while end < len(words) and (words[end].tag in _NOUN_PHRASE_TAGS or (end == 1 and words[end].tag == "PRP")):
-        if end > 1 and words[end - 1].tag.startswith(("NN", "PRP")) and words[end].tag in ("DT", "JJ", "PRP$", "CD"):
-            if words[end - 1].tag != "PRP$":
-                break
+        is_complete = words[end - 1].tag in ("NN", "NNS", "NNP", "PRP") and end > 1
+        if is_complete and not words[end].tag.startswith(("NN", "POS", "HYPH")):
+            break
         end += 1
     return [*words[1:end], verb, *words[end:]]

@@ -7,15 +7,25 @@ from spacy.tokens import Token
 from taletorium.graph import kinds
 from taletorium.graph.parsing import word_of
 from taletorium.graph.reality import Reality, reality_of
-from taletorium.graph.syntax import SUBJECTS, children, first_of_list, governing_verb, role, written
+from taletorium.graph.syntax import (
+    SUBJECTS,
+    antecedent,
+    children,
+    first_of_list,
+    governing_verb,
+    role,
+    verb_phrase,
+    written,
+)
 from taletorium.graph.words import GRAMMAR, NOUNS, NUMBERS, PRONOUNS, SIDES, SIZES
 from taletorium.shared import lexicon
 from taletorium.shared.colors import COLORS
 from taletorium.shared.lexicon import NounClass
 from taletorium.shared.limits import NAME_CHARACTERS
 
+_PICKERS = (GRAMMAR["ordinals"] | GRAMMAR["eldest"] | GRAMMAR["youngest"] | {"other"}) - {"last"}
 _LONGEST_PHRASE = 7
-_MANY = 5  # how many are drawn for "a hundred"
+_MANY = 3  # how many are drawn for "a hundred"
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,9 @@ def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
     if token.lower_ in PRONOUNS:
         reality = reality_of(token, is_indefinite=False)
         return Phrase(token, (word.start, word.end), max(reality, Reality.THOUGHT), PRONOUNS[token.lower_])
-    if not word.name and not _is_head_noun(token):
+    if _is_elliptic(token):
+        return _elliptic_phrase(token)
+    if not word.name and not _is_head_noun(token) and not _is_known_modifier(token, known_kinds):
         return None
     noun = _compound(token) if word.noun or not word.name else ""
     is_plural = not word.name and _is_plural(token, noun)
@@ -68,6 +80,30 @@ def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
     )
 
 
+def _is_elliptic(token: Token) -> bool:
+    """ "The youngest", "the other", "a green one" and "one lived in a shoe" leave their noun out."""
+    determiners = [child.lower_ for child in children(token, "det")]
+    if token.lower_ == "one":
+        is_described = any(
+            child.lower_ in COLORS or child.lower_ in SIZES or child.lower_ in _PICKERS for child in token.lefts
+        )
+        return is_described or (token.dep_ == "nsubj" and not list(token.children) and token.head.tag_ == "VBD")
+    return (
+        token.lower_ in _PICKERS
+        and determiners == ["the"]
+        and role(token) in (*SUBJECTS, "dobj", "pobj")
+        and not of_object(token)
+    )
+
+
+def _elliptic_phrase(token: Token) -> Phrase:
+    """It has no kind: the reader supplies that."""
+    traits = (*(written(modifier) for modifier in _modifiers(token)), token.lower_)
+    is_definite = not any(child.lower_ in ("a", "an") for child in children(token, "det"))
+    reality = reality_of(token, not is_definite)
+    return Phrase(token, _span(token), reality, is_definite=is_definite, is_other="other" in traits, traits=traits)
+
+
 def of_object(token: Token) -> Token | None:
     """ "Cheese" for "piece" in "a piece of cheese"."""
     found = (noun for prep in children(token, "prep") if prep.lower_ == "of" for noun in children(prep, "pobj"))
@@ -78,6 +114,13 @@ def is_portion(token: Token) -> bool:
     """Whether it only measures out the noun after "of"."""
     is_measure = token.lemma_ in NOUNS["portions"] or token.like_num or token.lower_ in ("some", "all", "both", "each")
     return (is_measure or token.lemma_ in SIDES) and not word_of(token).noun and of_object(token) is not None
+
+
+def core(token: Token) -> Token:
+    """The word that names the thing: "cheese" for "a piece of cheese", and the antecedent for "who"."""
+    token = antecedent(token)
+    whole = of_object(token) if is_portion(token) else None
+    return core(whole) if whole else token
 
 
 def _portion_of(token: Token) -> Token | None:
@@ -93,17 +136,25 @@ def _is_head_noun(token: Token) -> bool:
     """ "Pond" in "the duck pond". A compound whose head is no noun is the parser's mistake: "the frog hops"."""
     if token.pos_ not in ("NOUN", "PROPN") and not word_of(token).noun:
         return False
-    is_modifier = token.dep_ in ("compound", "amod", "nmod", "npadvmod") and 0 < token.head.i - token.i <= 3
+    is_fable_noun = word_of(token).is_capitalised and not word_of(token.head).is_capitalised
+    is_modifier = (
+        not is_fable_noun and token.dep_ in ("compound", "amod", "nmod", "npadvmod") and 0 < token.head.i - token.i <= 3
+    )
     is_hyphenated = (
         token.i + 1 < len(token.doc)
         and token.nbor().tag_ == "HYPH"
         and word_of(token.nbor()).start == word_of(token).end
     )
     return (
-        not (is_modifier and token.head.pos_ in ("NOUN", "PROPN", "ADJ"))
+        not (is_modifier and token.head.pos_ in ("NOUN", "PROPN", "ADJ") and token.head.lower_ not in COLORS)
         and not is_hyphenated
         and not is_portion(token)
     )
+
+
+def _is_known_modifier(token: Token, known_kinds: frozenset[str]) -> bool:
+    """The child's boat is in "the boat race", but the cast's duck is not in "the duck pond"."""
+    return word_of(token).noun in known_kinds and not kinds.is_thing(kinds.singular(written(token.head)))
 
 
 def _compound(token: Token) -> str:
@@ -122,7 +173,8 @@ def _compound(token: Token) -> str:
 
 def _is_plural(token: Token, noun: str) -> bool:
     has_number = any(number.lower_ not in ("one", "1") for number in children(token, "nummod"))
-    is_tagged = token.tag_ in ("NNS", "NNPS") and noun not in NOUNS["plural_only"]
+    may_be_plural = kinds.singular(noun) != noun or noun in NOUNS["own_plurals"]
+    is_tagged = token.tag_ in ("NNS", "NNPS") and may_be_plural
     has_article = any(article.lower_ in ("a", "an") for article in children(token, "det"))
     is_only_plural = not lexicon.is_noun(noun) and kinds.singular(noun) != noun
     return has_number or is_only_plural or (is_tagged and not (has_article and lexicon.is_noun(noun)))
@@ -130,17 +182,24 @@ def _is_plural(token: Token, noun: str) -> bool:
 
 def _acts(token: Token) -> bool:
     """ "The Wind said"; "the teapot sighed"."""
+    if word_of(token).is_capitalised and written(token) in NOUNS["also_animals"]:
+        return True
     if role(token) != "nsubj" or word_of(token).speech:
         return False
     verb, noun = first_of_list(token).head, written(token)
     speaks = verb.lemma_ in ("say", "reply", "answer", "ask", "cry", "whisper", "sigh", "laugh", "smile", "shout")
     is_text = not {"written communication", "sign", "label", "voice"}.isdisjoint(kinds.lineage(noun))
-    may_act = word_of(token).is_capitalised or (speaks and not is_text and kinds.is_thing(noun))
+    is_personified = word_of(token).is_capitalised and kinds.class_of(noun) not in (NounClass.GROUP, NounClass.LOCATION)
+    may_act = is_personified or (speaks and not is_text and kinds.is_thing(noun))
     return may_act and noun not in NOUNS["not_things"] and (speaks or not kinds.is_thing(kinds.singular(noun)))
 
 
 def _is_doodle(token: Token, kind: str) -> bool:
     determiners = [child.lower_ for child in children(token, "det")]
+    if _is_handled(token, kind):
+        return True
+    if kind in NOUNS["not_things"] or (f"{token.head.lemma_} {kind}" in GRAMMAR["idioms"] and "the" not in determiners):
+        return False
     if kind in NOUNS["loose_parts"]:
         return bool(determiners) and not of_object(token)
     if token.dep_ == "npadvmod" and not kinds.is_being(kind):
@@ -152,11 +211,21 @@ def _is_doodle(token: Token, kind: str) -> bool:
     return kinds.is_thing(kind) and not (is_bare and (is_material or kind in ("wood", "glass", "present", "fire")))
 
 
+def _is_handled(token: Token, kind: str) -> bool:
+    """ "Carried a staff", "picked up a block": what is handled is a made thing, if the word has such a sense."""
+    is_handled = role(token) == "dobj" and verb_phrase(first_of_list(token).head) in GRAMMAR["handling"]
+    has_article = any(child.lower_ in ("a", "an", "the") for child in children(token, "det"))
+    is_made = any(sense.noun_class is NounClass.ARTIFACT for sense in lexicon.senses(kind))
+    return is_handled and has_article and is_made and kind not in ("thing", "piece", "rest", "load", "end")
+
+
 def _is_invented_thing(token: Token, kind: str, determiners: list[str]) -> bool:
     """ "A snorfle hopped by" is drawn; "landed with a flump" and "gave a parp" are sounds."""
     verb = governing_verb(token)
-    is_sound = token.head.lower_ == "with" or (
-        role(token) not in SUBJECTS and verb and verb.lemma_ in GRAMMAR["sounding"]
+    is_sound = (
+        token.head.lower_ == "with"
+        or role(token) in ("attr", "ROOT")
+        or (role(token) not in SUBJECTS and verb and verb.lemma_ in GRAMMAR["sounding"])
     )
     return bool(determiners) and kind.isalpha() and not is_sound and not kind.endswith(("ing", "ness", "est", "ful"))
 

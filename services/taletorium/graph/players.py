@@ -52,8 +52,8 @@ def rub_out(memory: Memory, ids: Sequence[str]) -> None:
 
 
 def say_goodbye(memory: Memory) -> None:
-    """After one page, a rubbed-out drawing is forgotten, and anyone else is away until the narration brings them back."""
+    """After one page, a rubbed-out drawing is forgotten, and anyone else stays away."""
     gone = [entity for entity in memory.entities if entity.presence == Presence.RUBBED_OUT]
     for entity in gone:
-        entity.presence = Presence.AWAY
+        entity.presence, entity.salience = Presence.BANISHED, 0.0
     memory.entities = [entity for entity in memory.entities if not (entity in gone and entity.is_drawing)]

@@ -3,17 +3,17 @@
 from spacy.tokens import Token
 
 from taletorium.graph import kinds
-from taletorium.graph.memory import Entity, Presence
+from taletorium.graph.memory import Entity, Memory, Presence
 from taletorium.graph.parsing import word_of
 from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
-from taletorium.graph.syntax import SUBJECTS, children, first_of_list, governing_verb, role, written
+from taletorium.graph.syntax import SUBJECTS, children, first_of_list, governing_verb, objects, role, written
 from taletorium.graph.words import GRAMMAR, NOUNS, TIMES, WEATHERS
 
 NARRATOR = "narrator"
 _IT_REACH = 2  # sentences
 _PARTY_REACH = 3
-_PRESENT = 0.03  # the salience that anyone keeps, however long ago they were mentioned
+_PRESENT = 0.02  # the salience that anyone keeps, however long ago they were mentioned
 _PRESENT_IN_CAST = 0.08
 # After these, a plain pronoun may mean the subject: "She looked behind her."
 _AROUND = (
@@ -48,7 +48,7 @@ def resolve_pronoun(phrase: Phrase, reading: Reading) -> list[Entity]:
         case "you":
             return reading.listener if is_spoken else []
         case "we":
-            return reading.speaker + reading.listener if is_spoken else []
+            return (reading.speaker + reading.listener * (len(reading.speaker) < 2)) if is_spoken else []
     return [] if is_spoken else reading.company()
 
 
@@ -67,7 +67,8 @@ def invent_referent(phrase: Phrase, reading: Reading) -> list[Entity]:
 def _he_or_she(phrase: Phrase, reading: Reading) -> list[Entity]:
     def score(entity: Entity) -> float:
         salience = entity.salience + (_PRESENT_IN_CAST if entity.cast_number else _PRESENT) * entity.is_character
-        return salience * _agreement(entity, phrase.pronoun) * _grammar(entity, phrase.token, reading)
+        fit = _agreement(entity, phrase.pronoun) * _apart(entity, reading.memory)
+        return fit and salience * fit * _standing(entity) * _grammar(entity, phrase.token, reading)
 
     found = _best({entity: score(entity) for entity in reading.memory.current() if NARRATOR not in entity.traits})
     for entity in found:
@@ -79,14 +80,43 @@ def _he_or_she(phrase: Phrase, reading: Reading) -> list[Entity]:
 def _agreement(entity: Entity, gender: str) -> float:
     if not entity.is_character and not entity.is_drawing:
         return 0.0
-    alone = 0.15 if entity.group and entity.salience < 1 else 1.0
+
     if entity.gender:
-        return alone * (1.0 if entity.gender == gender else 0.2 if entity.gender_is_guess else 0.0)
+        return 1.0 if entity.gender == gender else 0.1 if entity.gender_is_guess else 0.0
     if not entity.is_character:
         return 0.02
     if entity.kind in NOUNS["often_she"]:
-        return alone * 0.7
-    return alone * (0.8 if gender == "he" else 0.25 if kinds.is_person(entity.kind) else 0.5)
+        return 0.7
+    return 0.8 if gender == "he" else 0.25 if kinds.is_person(entity.kind) else 0.5
+
+
+def _apart(entity: Entity, memory: Memory) -> float:
+    """One who was last mentioned only among others, as in "the sailors" or "they", is seldom "he"."""
+    return 1.0 if entity.last_alone == entity.last_sentence else 0.1 if entity.group else 0.4
+
+
+def _standing(entity: Entity) -> float:
+    """Pronouns go to those who do things. The horse that someone rides is seldom "he"."""
+    if entity.presence == Presence.BANISHED and not entity.salience:
+        return 0.1
+    if entity.has_acted or entity.cast_number or entity.is_drawing:
+        return 1.0
+    return 0.85 if kinds.is_person(entity.kind) else 0.3 if entity.owner else 0.6
+
+
+def _is_named_later(entity: Entity, pronoun: Token, verb: Token) -> bool:
+    """In "he fed the dog", he is not the dog."""
+    later = (token for token in verb.subtree if token.i > pronoun.i and token.dep_ not in ("attr", "appos"))
+    return any(
+        word_of(token).name == entity.name
+        if word_of(token).name
+        else written(token) == entity.kind and (entity.is_drawing or _is_the(token))
+        for token in later
+    )
+
+
+def _is_the(noun: Token) -> bool:
+    return noun.i > 0 and noun.nbor(-1).lower_ == "the"
 
 
 def _grammar(entity: Entity, pronoun: Token, reading: Reading) -> float:
@@ -100,12 +130,14 @@ def _grammar(entity: Entity, pronoun: Token, reading: Reading) -> float:
         return 0.0
     if role(pronoun) in SUBJECTS:
         is_answering_self = verb.lemma_ in GRAMMAR["replying"] and entity.id in reading.memory.speakers[:1]
-        return 0.2 if is_answering_self else 1.0
+        return 0.2 if is_answering_self or _is_named_later(entity, pronoun, verb) else 1.0
     if entity not in reading.subjects_of(verb):
         return 1.0
-    if pronoun.dep_ == "poss" or pronoun.tag_ == "PRP$":
-        return 2.0
-    return 0.6 if first.dep_ == "pobj" and first.head.lower_ in _AROUND else 0.0
+    if pronoun.dep_ == "poss" or pronoun.lower_ in ("his", "hers", "its"):
+        is_seat = pronoun.head.lemma_ in NOUNS["perches"] and verb.lemma_ in ("sit", "land", "perch", "ride", "climb")
+        return 0.3 if is_seat and not objects(verb) else 2.0  # "a parrot sat on her shoulder"
+    is_one_of_several = len(reading.subjects_of(verb)) > 1 and pronoun.lower_ != "it"
+    return 0.6 if is_one_of_several or (first.dep_ == "pobj" and first.head.lower_ in _AROUND) else 0.0
 
 
 def _it(token: Token, reading: Reading) -> list[Entity]:
@@ -120,7 +152,7 @@ def _it(token: Token, reading: Reading) -> list[Entity]:
 
 def _neuter(entity: Entity) -> float:
     if not entity.is_character:
-        return 0.6 if kinds.is_scenery(entity.kind) else 1.0
+        return 0.4 if kinds.is_scenery(entity.kind) else 1.0
     if entity.name or entity.cast_number or (entity.gender and kinds.class_of(entity.kind) == "person"):
         return 0.0
     return 0.1 if entity.gender_is_guess or kinds.class_of(entity.kind) == "person" else 0.45
@@ -128,10 +160,11 @@ def _neuter(entity: Entity) -> float:
 
 def _is_empty_it(token: Token) -> bool:
     """ "It rained"; "it was dark"; "it was hard to see"; "it seemed that"."""
-    if token.dep_ not in SUBJECTS:
-        return False
     verb = token.head
-    said = [verb, *children(verb, "acomp", "attr", "xcomp")]
+    if token.dep_ not in SUBJECTS:
+        return verb.lemma_ in ("do", "mean", "know", "believe")
+    verbs = [verb, *children(verb, "xcomp")]
+    said = [*verbs, *(word for each in verbs for word in children(each, "acomp", "attr"))]
     is_about_the_day = any(
         word.lemma_ in WEATHERS or word.lemma_ in TIMES or word.lemma_ in GRAMMAR["ambient"] for word in said
     )
@@ -161,8 +194,9 @@ def _they(token: Token, reading: Reading) -> list[Entity]:
     groups = [memory.group_of(entity) for entity in plurals if memory.age(entity) <= _PARTY_REACH]
     groups += [party] if len(party) > 1 and max(map(memory.age, party)) <= _PARTY_REACH else []
     best = max((group for group in groups if group[0] not in barred), key=score, default=[])
-    if best and (score(best) >= 0.2 or len(company) < 2):
-        return best
+    if best and (score(best) >= 0.15 or len(company) < 2):
+        is_some_of_the_cast = best == party and all(entity.cast_number for entity in party) and memory.age(party[0]) > 1
+        return _together(company, reading) if is_some_of_the_cast and len(company) > 1 else best
     return _together(company, reading) if len(company) > 1 and not word_of(token).speech else []
 
 

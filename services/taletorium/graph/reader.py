@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from taletorium.graph import players
 from taletorium.graph.changes import read_changes
 from taletorium.graph.edges import read_edges
-from taletorium.graph.looks import read_looks, settle_looks
+from taletorium.graph.looks import describe_in_passing, read_looks, settle_looks
 from taletorium.graph.memory import Edge, Entity, Memory
+from taletorium.graph.naming import is_description
 from taletorium.graph.nouns import resolve_noun
 from taletorium.graph.parsing import parse, word_of
 from taletorium.graph.phrases import read_phrase
@@ -18,7 +19,7 @@ from taletorium.graph.reading import Reading
 from taletorium.graph.setting import read_setting
 from taletorium.graph.speech import begin_quotation
 from taletorium.graph.stage import MOST_NODES, choose_stage
-from taletorium.graph.syntax import first_of_list, joined
+from taletorium.graph.syntax import first_of_list, governing_verb, joined
 from taletorium.shared.language import english
 
 
@@ -85,9 +86,8 @@ def _read_mentions(sentence: Span, known_kinds: frozenset[str], reading: Reading
         entities = resolve_pronoun(phrase, reading) if phrase.pronoun else resolve_noun(phrase, reading)
         if entities:
             reading.note(phrase, entities)
-            together = reading.entities_at(*joined([first_of_list(phrase.token)]))
-            if len(together) > len(entities):
-                reading.memory.party = [entity.id for entity in together[:MOST_NODES]]
+            describe_in_passing(phrase, reading)
+            _note_party(phrase.token, reading)
         elif phrase.pronoun in ("he", "she", "i"):
             waiting.append(phrase)
     for phrase in waiting:
@@ -95,8 +95,21 @@ def _read_mentions(sentence: Span, known_kinds: frozenset[str], reading: Reading
             reading.note(phrase, entities)
 
 
+def _note_party(token: Token, reading: Reading) -> None:
+    """ "The owl and the hare" go together, as do "Pip went with Ada", until another of the cast takes the lead."""
+    first, memory = first_of_list(token), reading.memory
+    together = reading.entities_at(*joined([first]))
+    if first.head.lower_ == "with" and (verb := governing_verb(first)) and together[0].is_character:
+        together = list(dict.fromkeys(reading.subjects_of(verb) + together))
+    if len(together) > len(reading.entities_at(token)):
+        memory.party = [entity.id for entity in together[:MOST_NODES]]
+    elif any(entity.cast_number and entity.id not in memory.party for entity in together):
+        memory.party = []
+
+
 def _staged(entity: Entity, text: str, reading: Reading) -> Staged:
     phrases = [mention.phrase for mention in reading.mentions.values() if entity in mention.entities]
+    phrases = [phrase for phrase in phrases if not is_description(phrase)] or phrases
     phrases.sort(key=lambda phrase: phrase.span)
     words = [word_of(token) for phrase in phrases[:1] for token in phrase.token.sent]
     sentence = text[min(word.start for word in words) : max(word.end for word in words)] if words else ""

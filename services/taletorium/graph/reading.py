@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from spacy.tokens import Token
 
 from taletorium.graph.memory import Edge, Entity, Memory, Presence
-from taletorium.graph.phrases import Phrase, is_portion, of_object
+from taletorium.graph.phrases import Phrase, core
 from taletorium.graph.reality import Reality
-from taletorium.graph.syntax import SUBJECTS, antecedent, first_of_list, role, subjects
+from taletorium.graph.syntax import SUBJECTS, first_of_list, joined, role, subjects
 
 _ROLE_SALIENCE = {"nsubj": 1.0, "nsubjpass": 1.0, "ROOT": 1.0, "attr": 0.9, "dobj": 0.65, "dative": 0.65, "poss": 0.5}
 _OTHER_SALIENCE = 0.45
-_SPOKEN_SHARE = 0.4
+_NEWCOMER, _LEAST_FOR_A_NEWCOMER = 0.2, 0.75
+_SPOKEN_SHARE = 0.5
 _SUBORDINATE_SHARE = 0.85
 _REPEAT_SHARE = 0.25
-_FADE, _FADE_IN_SPEECH = 0.5, 0.85
+_FADE, _FADE_IN_SPEECH = 0.4, 0.7
 
 
 @dataclass
@@ -42,23 +43,25 @@ class Reading:
             entity.salience *= _FADE_IN_SPEECH if is_spoken else _FADE
 
     def note(self, phrase: Phrase, entities: list[Entity]) -> None:
-        shown = [entity for entity in entities if _is_shown(entity, phrase.reality)]
+        shown = [entity for entity in entities if _is_shown(entity, phrase)]
         self.mentions[phrase.token] = Mention(phrase, entities, shown)
         gain = _salience(phrase)
+        is_entrance = entities[0].presence == Presence.UNSEEN and phrase.reality is Reality.REAL
+        if is_entrance and entities[0].is_character and (phrase.name or not phrase.is_definite):
+            gain = max(gain + _NEWCOMER, _LEAST_FOR_A_NEWCOMER)
         for entity in entities:
             entity.salience = max(entity.salience, gain) + _REPEAT_SHARE * min(entity.salience, gain)
             entity.last_sentence = self.memory.sentence_count
+            entity.has_acted |= role(phrase.token) == "nsubj"
+            if len(entities) == 1 and len(joined([first_of_list(phrase.token)])) == 1:
+                entity.last_alone = entity.last_sentence
         for entity in shown:
             entity.presence = Presence.HERE
 
     def entities_at(self, *tokens: Token) -> list[Entity]:
         """Whom these words name. "A piece of cheese" names the cheese, and "who" its antecedent."""
-        found: list[Entity] = []
-        for token in map(antecedent, tokens):
-            if token in self.mentions:
-                found += self.mentions[token].entities
-            elif is_portion(token) and (whole := of_object(token)):
-                found += self.entities_at(whole)
+        named = (token if token in self.mentions else core(token) for token in tokens)
+        found = (entity for token in named if token in self.mentions for entity in self.mentions[token].entities)
         return list(dict.fromkeys(found))
 
     def subjects_of(self, verb: Token) -> list[Entity]:
@@ -71,7 +74,11 @@ class Reading:
         return [entity for entity in here if entity.cast_number or entity.id in met]
 
 
-def _is_shown(entity: Entity, reality: Reality) -> bool:
+def _is_shown(entity: Entity, phrase: Phrase) -> bool:
+    reality = phrase.reality
+    if entity.presence == Presence.BANISHED:
+        is_acting = role(phrase.token) in SUBJECTS or not entity.is_character
+        return is_acting and reality is Reality.REAL and not phrase.pronoun
     if entity.presence == Presence.RUBBED_OUT:
         return False
     is_spoken_of = reality is Reality.SPOKEN and entity.presence != Presence.AWAY

@@ -1,6 +1,7 @@
 """Whether what the words name is really there."""
 
 from enum import IntEnum
+from itertools import pairwise
 
 from spacy.tokens import Token
 
@@ -18,7 +19,10 @@ class Reality(IntEnum):
 
 def reality_of(noun: Token, is_indefinite: bool) -> Reality:
     """A definite noun is there even when the verb is denied: "could not reach the grapes"."""
-    if _is_denied(noun) or _is_simile(noun, is_indefinite):
+    is_contrasted = any(word.i < noun.i for word in children(noun, "neg")) or (
+        noun.left_edge.i > 1 and noun.doc[noun.left_edge.i - 2 : noun.left_edge.i].text == ", not"
+    )
+    if is_contrasted or (is_indefinite and _is_denied(noun)) or _is_simile(noun, is_indefinite):
         return Reality.NOTHING
     if _is_imagined(noun) or (is_indefinite and _is_wanted(noun)):
         return Reality.THOUGHT
@@ -70,6 +74,7 @@ def _is_simile(noun: Token, is_indefinite: bool) -> bool:
     for link in _clause(noun)[1:]:
         marks = [mark.lower_ for mark in children(link, "mark")]
         is_comparison = link.lower_ in ("like", "as", "than") and link.pos_ in ("ADP", "SCONJ")
+        is_comparison |= link.lower_ == "of" and link.head.lemma_ in GRAMMAR["qualities"] and is_indefinite
         is_as_if = "as" in marks and ("if" in marks or "though" in marks)
         if is_comparison and not is_indefinite:
             return not word_of(noun).name and noun.pos_ != "PRON" and link.lower_ != "than" and noun.dep_ != "poss"
@@ -81,7 +86,7 @@ def _is_simile(noun: Token, is_indefinite: bool) -> bool:
 def _is_imagined(token: Token) -> bool:
     """ "Dreamed of the sea"; "pretended to be a pirate"; "a story about a dragon"."""
     path = _path(token)
-    for link, head in zip(path, path[1:], strict=False):
+    for link, head in pairwise(path):
         if link.dep_ in (*SUBJECTS, "advcl", "poss", "npadvmod"):
             continue
         is_topic = link.lower_ in ("of", "about")
@@ -89,7 +94,8 @@ def _is_imagined(token: Token) -> bool:
             return True
         if (is_topic and head.lemma_ in GRAMMAR["musing"]) or (head.lemma_ == "dream" and link.dep_ == "acl"):
             return True
-    return any(_is_in_a_dream(link) for link in path)
+    is_dreamer = token.dep_ in (*SUBJECTS, "poss") and not any(word.lower_ in ("a", "an") for word in token.children)
+    return not is_dreamer and any(_is_in_a_dream(link) for link in path)
 
 
 def _is_in_a_dream(verb: Token) -> bool:
@@ -100,13 +106,15 @@ def _is_in_a_dream(verb: Token) -> bool:
 def _is_wanted(noun: Token) -> bool:
     """ "Wanted a cake"; "looked for a stick"; "did not have a hat"; "if a wolf came"."""
     clause = _clause(noun)
-    for link, head in zip(clause, clause[1:], strict=False):
+    for link, head in pairwise(clause):
         if link.dep_ in SUBJECTS and not _is_supposed(head):
             if head.dep_ != "ccomp":
                 return False
-        elif link.lower_ == "for" and head.lemma_ in GRAMMAR["seeking"] | GRAMMAR["wanting"]:
-            return True
-        elif _is_unreal(head) or (head.lemma_ in GRAMMAR["wanting"] and link.dep_ in ("dobj", "xcomp", "ccomp")):
+        elif (
+            (link.lower_ == "for" and head.lemma_ in GRAMMAR["seeking"] | GRAMMAR["wanting"])
+            or _is_unreal(head)
+            or (head.lemma_ in GRAMMAR["wanting"] and link.dep_ in ("dobj", "xcomp", "ccomp"))
+        ):
             return True
     return False
 

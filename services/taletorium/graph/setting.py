@@ -38,7 +38,7 @@ def _is_so(token: Token) -> bool:
 
 
 def _placing(token: Token, has_place: bool) -> int:
-    """How firmly the words put the page there: "in the forest" more than "to the pond", and that more than "by a hill"."""
+    """How firmly it is the place: "in the forest" more than "to the pond", and that more than "by a hill"."""
     noun, verb = singular(written(token)), governing_verb(token)
     if noun not in PLACES or (noun in ("wood", "space") and bool(children(token, "det")) != (noun == "wood")):
         return 0
@@ -47,16 +47,15 @@ def _placing(token: Token, has_place: bool) -> int:
     prep, lemma = token.head.lower_ if token.dep_ == "pobj" else "", verb.lemma_ if verb else "be"
     is_going = lemma in GRAMMAR["moving"]
     if token.dep_ == "dobj":
-        return 2 * (
-            lemma in GRAMMAR["arriving"] and noun != "moon" or (lemma == "climb" and noun in ("hill", "mountain"))
-        )
+        is_arrival = lemma in GRAMMAR["arriving"] or (lemma == "climb" and noun in ("hill", "mountain"))
+        return 0 if noun == "moon" else 2 if is_arrival else int(not has_place)
     if lemma in GRAMMAR["perceiving"] | {"look", "point", "stare", "gaze", "throw", "drop"} and has_place:
         return 0
     if prep in _INSIDE or (prep in ("on", "onto") and noun != "castle") or (prep, noun) == ("under", "sea"):
         return 3
-    if is_going and prep in ("to", "across", "up", "down", "along", "at"):
+    if is_going and prep in ("to", "across", "up", "down", "along", "at") and (noun != "moon" or lemma != "jump"):
         return 2
-    return int(not has_place and noun != "moon" and prep in GRAMMAR["entering"])
+    return int(not has_place and noun != "moon" and prep != "from")
 
 
 def _time(token: Token) -> str:

@@ -14,10 +14,10 @@ _EARSHOT = 6  # sentences
 def begin_quotation(first: Token, narration: Span | None, reading: Reading) -> None:
     """`narration` is the latest sentence that is not speech, out of which the quotation may have been lifted."""
     memory = reading.memory
-    verb = _verb_of_saying(first, narration, reading) if narration else None
+    verb = _verb_of_saying(first, narration, reading) if narration and word_of(first).is_lifted else None
     if verb:
         speaker = reading.subjects_of(verb)
-    elif narration and narration.end == first.i:  # The fox smiled. "Good day."
+    elif narration and word_of(narration[-1]).start >= word_of(first.nbor(-1)).start:  # The fox smiled. "Good day."
         speaker = memory.find(memory.subject)
     else:  # two quotations in a row take turns
         speaker = memory.find(memory.speakers[1:]) or reading.listener
@@ -32,8 +32,8 @@ def begin_quotation(first: Token, narration: Span | None, reading: Reading) -> N
 def _verb_of_saying(first: Token, narration: Span, reading: Reading) -> Token | None:
     quoted = [word_of(token) for token in first.doc[first.i :] if word_of(token).speech == word_of(first).speech]
     start, end = quoted[0].start, quoted[-1].end
-    is_lifted = word_of(narration[-1]).start > start or (narration.end == first.i and narration[-1].text != ".")
-    verbs = [token for token in narration if is_verb(token) and reading.subjects_of(token)] if is_lifted else []
+
+    verbs = [token for token in narration if is_verb(token) and reading.subjects_of(token)]
 
     def distance(verb: Token) -> tuple[bool, int]:
         position = word_of(verb).start

@@ -6,6 +6,7 @@ from functools import reduce
 from taletorium.graph import kinds
 from taletorium.graph.edges import is_holding, is_resting, with_edge
 from taletorium.graph.memory import Edge, Entity, Presence
+from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
 from taletorium.graph.syntax import SUBJECTS, first_of_list, role
@@ -14,6 +15,7 @@ MOST_NODES = 12
 TIDY_NODES = 7  # past this, only characters and lists are added
 _FEWEST_PROPS = 3
 _HELD_KEPT = 2
+_PROP_LIFE = 16  # the sentences for which something is still held or sat on, though the text has forgotten it
 _SCENERY_KEPT = 3
 _HERO, _CHARACTER, _DRAWING, _BORNE, _PROP, _SCENERY, _HEARSAY = 200, 100, 90, 30, 20, 22, 10
 
@@ -53,17 +55,20 @@ def _mentioned(reading: Reading) -> dict[Entity, float]:
     extra: Counter[Entity] = Counter()
     for mention in reading.mentions.values():
         for entity in mention.shown:
-            base[entity] = max(base.get(entity, 0), _base_worth(entity, mention.phrase.reality))
+            base[entity] = max(base.get(entity, 0), _base_worth(entity, mention.phrase))
             extra[entity] += 3 if role(mention.phrase.token) in SUBJECTS else 2
     return {entity: base[entity] + min(extra[entity], 30) + 4 * min(handled[entity.id], 2) for entity in base}
 
 
-def _base_worth(entity: Entity, reality: Reality) -> float:
+def _base_worth(entity: Entity, phrase: Phrase) -> float:
     if entity.cast_number:
         return _HERO + 50 * (entity.cast_number == 1)
     if entity.is_drawing:
         return _DRAWING
-    if reality is Reality.SPOKEN:
+    is_in_general = phrase.is_plural and not (phrase.is_definite or phrase.count) and role(phrase.token) == "pobj"
+    if is_in_general and entity.is_character:  # "a nuisance to men"
+        return _PROP
+    if phrase.reality is Reality.SPOKEN:
         return _PROP if entity.is_character and entity.color else _HEARSAY
     return _CHARACTER if entity.is_character else _PROP
 
@@ -76,12 +81,17 @@ def _lasting(reading: Reading, worth: dict[Entity, float], last: list[Entity]) -
         for edge in reading.edges
         if " " in edge.relation and edge.relation.split()[0] in ("sit", "stand", "lie")
     }
+    fresh = {entity.id for entity in last if reading.memory.age(entity) <= _PROP_LIFE}
     edges = [edge for edge in reading.memory.edges if edge.subject in mentioned and edge.object in staying]
+    edges = [edge for edge in edges if edge.object in fresh or edge.relation == "wear"]
     has_got_up = reading.moved | placed_anew
     seats = [
         edge for edge in edges if is_resting(edge) and edge.subject not in has_got_up and not reading.has_changed_place
     ]
-    held = [edge for edge in edges if is_holding(edge) and edge.object not in reading.moved]
+    holders = Counter(edge.object for edge in reading.memory.edges if is_holding(edge))
+    held = [
+        edge for edge in edges if is_holding(edge) and edge.object not in reading.moved and holders[edge.object] == 1
+    ]
     latest = [edge for edge in held if edge in [other for other in held if other.subject == edge.subject][-_HELD_KEPT:]]
     return seats + latest
 
@@ -107,9 +117,11 @@ def _trim(worth: dict[Entity, float], reading: Reading) -> list[Entity]:
             copies.append(entity)
         elif len(chosen) < MOST_NODES and (has_room or worth[entity] > _DRAWING or entity in listed):
             chosen.append(entity)
-    for entity in copies:
-        if len(chosen) < (MOST_NODES if entity in counted or worth[entity] > _DRAWING and entity.color else TIDY_NODES):
-            chosen.append(entity)
+    for group in dict.fromkeys(entity.group for entity in copies):
+        rest = [entity for entity in copies if entity.group == group]
+        is_exact = rest[0] in counted or (rest[0].is_character and len(rest) > 1)
+        fits = len(chosen) + len(rest) <= (MOST_NODES if is_exact else TIDY_NODES)
+        chosen += rest if fits else rest[: min(2, max(0, TIDY_NODES - len(chosen)))]
     return [entity for entity in ranked if entity in chosen or entity in drawings]
 
 
@@ -120,7 +132,7 @@ def _anybody(reading: Reading) -> list[Entity]:
     cast = [entity for entity in memory.entities if entity.cast_number]
     for entities in (memory.find(memory.stage), cast, thought_of):
         if found := [
-            one for one in dict.fromkeys(entities) if one.presence not in (Presence.RUBBED_OUT, Presence.CHANGED)
+            one for one in dict.fromkeys(entities) if one.presence in (Presence.UNSEEN, Presence.HERE, Presence.AWAY)
         ]:
             return found[:TIDY_NODES]
     return []

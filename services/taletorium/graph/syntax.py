@@ -2,11 +2,12 @@
 
 from spacy.tokens import Token
 
+from taletorium.graph import kinds
 from taletorium.graph.parsing import word_of
 from taletorium.graph.words import GRAMMAR
 
 SUBJECTS = ("nsubj", "nsubjpass")
-RELATIVES = ("who", "which", "that", "whom")
+RELATIVES = ("who", "which", "that", "whom", "whose")
 
 
 def children(token: Token, *deps: str) -> list[Token]:
@@ -61,13 +62,20 @@ def subjects(verb: Token) -> list[Token]:
     """Its own subjects, or those that it shares: "The cat found a hat and wore it"."""
     if own := children(verb, *SUBJECTS):
         return joined([antecedent(subject) for subject in own])
+    if verb.dep_ == "acl" and verb.tag_ == "VBG" and verb.head.head.lower_ in ("with", "in"):
+        wearer = verb.head.head.head  # "a girl with an umbrella standing on a bridge"
+        if kinds.is_being(written(wearer)) and not is_verb(wearer) and not kinds.is_being(written(verb.head)):
+            return [wearer]
     if verb.dep_ in ("acl", "relcl"):
         return [verb.head]
     if children(verb, "expl"):
         return joined(children(verb, "attr"))
     if verb.dep_ == "xcomp" and verb.head.lemma_ != "promise" and (asked := children(verb.head, "dobj")):
         return joined(asked)
-    if verb.dep_ in ("conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep", "ccomp"):
+    if verb.dep_ == "advcl" and verb.tag_ == "VBG" and verb.head.lemma_ in ("see", "find", "meet"):
+        seen = [noun for noun in children(verb.head, "dobj") if noun.i < verb.i]
+        return joined(seen) or subjects(verb.head)
+    if verb.dep_ in ("conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep", "ccomp", "dobj", "pobj"):
         return subjects(verb.head)
     return []
 

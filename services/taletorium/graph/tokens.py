@@ -31,6 +31,8 @@ class Word:
     name: str = ""
     noun: str = ""  # the lower-case noun that the page has, where another is shown
     speech: int = 0  # which of the page's quotations it is in, from 1
+    starts_line: bool = False  # verse gives every line a capital
+    is_lifted: bool = False  # its quotation was part of a sentence of narration
     is_capitalised: bool = False  # a common noun with a capital, as in "the Wind"
 
     def stand_in_for(self, noun: str) -> None:
@@ -52,6 +54,7 @@ def split_words(nlp: Language, text: str, names: Iterable[str], known_kinds: Ite
     tokens = (token for token in nlp.tokenizer("".join(plain)) if not token.is_space)
     words = sorted([*terms, *(_word(token.idx, token.text) for token in tokens)], key=lambda word: word.start)
     for word in words:
+        word.starts_line = text[: word.start].rstrip(" ").endswith("\n")
         word.speech = next((n for n, (start, end) in enumerate(quotations, 1) if start <= word.start < end), 0)
     _tag(nlp, words)
     return words

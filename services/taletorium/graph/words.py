@@ -26,11 +26,13 @@ _nouns, _grammar = _load("nouns"), _load("grammar")
 
 NOUNS = _lists(_nouns)
 PLACES = {place: place for place in _nouns["places"]} | _headings(_nouns["places"])
+KIN = _lists(_nouns["kin"])
 TIMES = _headings(_nouns["times"])
 SKY_TIMES = _headings(_nouns["sky_times"])
 WEATHERS = _headings(_nouns["weathers"])
 
 GRAMMAR = _lists(_grammar)
+ORDINALS = _entries(_grammar["ordinals"])
 NUMBERS: dict[str, int] = _grammar["numbers"]
 SIZES = {word: float(size) for word, size in _headings(_grammar["sizes"]).items()}
 WEIGHTS = {word: float(weight) for word, weight in _headings(_grammar["weights"]).items()}
