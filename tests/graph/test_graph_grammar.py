@@ -24,6 +24,7 @@ from graph_helpers import Tale, last_page
         ("Bang! The door shut behind the wizard.", "door wizard"),
         ("A very young Fox met a Lion.", "fox lion"),
         ("THE HEN STOOD ON A BOX.", "box hen"),
+        ("The farmer turned into the barn.", "barn farmer"),
         ("She climbed a ladder.", "girl ladder"),
     ],
 )
@@ -70,6 +71,7 @@ def test_edges_follow_the_grammar(story, edges):
         ('"Where is my hat?" asked the king. "I have it," said the monkey.', "monkey have hat"),
         ("‘I have a drum,’ said the hare to the mole.", "hare have drum"),
         ("Once there was a dragon called Ember. / A cat sang. / Ember held an egg.", "dragon hold egg"),
+        ('The hare said to the mole, "Good day. / I have a drum." The mole smiled.', "hare have drum"),
         ("As he walked, the wolf carried a basket.", "wolf carry basket"),
     ],
 )

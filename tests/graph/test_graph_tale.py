@@ -131,3 +131,16 @@ def test_the_memory_is_bounded_and_ids_are_never_reused():
 def test_one_of_a_group_is_picked_out():
     page = last_page("A king had three sons. / The youngest found a key.")
     assert (page["son"].id, page.edges) == ("n4", {"son find key"})
+
+
+def test_the_page_does_not_follow_whoever_is_rubbed_out():
+    tale = Tale(PIP, DRAGON)
+    dragon = tale.read("Pip and the dragon played in the park.")["dragon"]
+    page = tale.read("The dragon took her bag and flew home to the castle. Pip waved.", removed=[dragon.id])
+    assert (page.kinds, page.setting.place) == (["owl"], "park")
+
+
+def test_a_second_dragon_does_not_push_out_the_casts():
+    tale = Tale(DRAGON)
+    tale.read("A dragon woke.")
+    assert tale.read("The dragon met another dragon.", drawn={"d1": "dragon"}).ids == ["n1", "d1"]

@@ -9,7 +9,7 @@ from taletorium.graph.parsing import word_of
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, is_verb, objects
-from taletorium.graph.words import GRAMMAR
+from taletorium.graph.words import GRAMMAR, NOUNS
 
 
 def read_changes(sentence: Span, reading: Reading) -> None:
@@ -28,13 +28,14 @@ def _turns_into(verb: Token, reading: Reading) -> None:
         shapes = children(verb, "attr") if verb.lemma_ == "become" else []
     before = reading.entities_at(*objects(verb)) or reading.subjects_of(verb)
     for old, new in zip(before, reading.entities_at(*shapes[:1]), strict=False):
-        is_a_turning = old.is_character and new.kind in ("lane", "road", "street", "path") and not objects(verb)
+        is_a_place = kinds.is_scenery(new.kind) and any(word.lower_ == "the" for word in shapes[0].lefts)
+        is_a_turning = old.is_character and (new.kind in NOUNS["ways"] or is_a_place) and not objects(verb)
         is_new_role = (
             verb.lemma_ == "become" and kinds.class_of(new.kind) == "person" and not children(shapes[0], "det")
         )
         if old == new or is_a_turning or old.presence == Presence.RUBBED_OUT or new.cast_number:
             continue
-        if is_new_role or (verb.lemma_ == "become" and new.kind in ("friend", "hero", "winner")):
+        if is_new_role or (verb.lemma_ == "become" and new.kind in NOUNS["anybody"]):
             _merge(new, old, reading)
             old.add_traits([new.kind])
         else:

@@ -12,7 +12,7 @@ _SHORTEST_PART = 3
 
 def plain_kind(kind: str) -> str:
     """A typed word or a Quick, Draw! category as a story would write it: "teddy bear" for "Teddy-bear"."""
-    words = kind.lower().replace("-", " ").split()
+    words = kind.lower().replace("-", " ").split() or kind.split()
     return " ".join(words[1:] if len(words) > 1 and words[0] in ("a", "an", "the") else words)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
+from taletorium.graph import kinds
 from taletorium.graph.phrases import is_portion, of_object
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import SUBJECTS, antecedent, children, is_verb, joined, objects, subjects, verb_phrase
@@ -106,7 +107,8 @@ def _is_somewhere(verb: Token) -> Iterator[Link]:
     for prep, ground in _concrete_grounds(verb):
         if prep == "into" and verb.lemma_ in GRAMMAR["changing"]:
             continue
-        if placed and prep in GRAMMAR["locating"] and prep != "at":
+        is_scene = verb.lemma_ in GRAMMAR["holding"] | {"have"} and kinds.is_scenery(ground.lemma_)
+        if placed and prep in GRAMMAR["locating"] and prep != "at" and not is_scene:
             yield from (Link(thing, prep, ground) for thing in placed)
         else:
             yield from (Link(doer, _relation(verb, prep), ground) for doer in _doers(verb))

@@ -8,6 +8,7 @@ from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, first_of_list, is_listed, objects, role, subjects
 from taletorium.graph.words import GRAMMAR
+from taletorium.shared.lexicon import NounClass
 
 
 def is_description(phrase: Phrase) -> bool:
@@ -97,6 +98,9 @@ def _names_a_being(phrase: Phrase) -> bool:
     """A new name after "in" or "went to" is a place, and one that stands alone in speech is a noise."""
     token = first_of_list(phrase.token)
     if token.dep_ != "nsubj" and sounds_like_a_place(phrase.name, token.vocab):
+        return False
+    is_idea = kinds.class_of(phrase.name.lower()) is NounClass.ABSTRACT and not guess_gender(phrase.name, token.vocab)
+    if token.dep_ != "nsubj" and is_idea:  # "a disgrace to Nature"
         return False
     if token.dep_ == "pobj":
         is_destination = token.head.lower_ in ("to", "for") and token.head.head.lemma_ in GRAMMAR["moving"]

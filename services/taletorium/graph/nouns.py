@@ -82,8 +82,11 @@ def _drawing(phrase: Phrase, memory: Memory) -> list[Entity]:
         one for one in drawings if kinds.is_short_for(phrase.kind, one.kind) or one.kind == phrase.kind.split(" ")[-1]
     ]
     found = exact or ([] if is_taken else loose)
+    is_the_casts = phrase.is_definite and not (phrase.is_other or phrase.is_plural or "new" in phrase.traits)
+    if is_the_casts and any(one.cast_number and not one.name and one.kind == phrase.kind for one in memory.current()):
+        return []  # a cast member with no name has nothing else to be called
     if phrase.is_other:
-        return found[-2:-1]
+        found = [entity for entity in found if memory.age(entity) > 0] or found
     return found if phrase.is_plural else found[-1:]
 
 
@@ -152,7 +155,10 @@ def _pick(phrase: Phrase, same: list[Entity], reading: Reading) -> list[Entity]:
             return same[ORDINALS.index(trait) :][:1]
         if trait in GRAMMAR["eldest"] or trait in GRAMMAR["youngest"]:
             return same[:1] if trait in GRAMMAR["eldest"] else same[-1:]
-    ranked = sorted(by_salience(same), key=lambda entity: -len(set(entity.traits) & set(phrase.traits)))
+    ranked = sorted(
+        by_salience(same),
+        key=lambda one: (-len(set(one.traits) & set(phrase.traits)), bool(one.group) and not one.last_alone),
+    )
     if phrase.is_other:
         return ranked[1:2]
     subject = [] if role(phrase.token) != "dobj" else reading.subjects_of(first_of_list(phrase.token).head)
@@ -168,7 +174,9 @@ def _kin(phrase: Phrase, reading: Reading) -> list[Entity]:
     found = memory.find(
         relative.owner for relative in relatives if KIN[phrase.kind] & {relative.kind, *relative.traits}
     )
-    return most_salient([entity for entity in found if entity.gender in ("", kinds.gender_of(phrase.kind))])
+    return most_salient(
+        [entity for entity in found if entity.is_character and entity.gender in ("", kinds.gender_of(phrase.kind))]
+    )
 
 
 def _by_wider_word(phrase: Phrase, reading: Reading) -> list[Entity]:
@@ -177,9 +185,11 @@ def _by_wider_word(phrase: Phrase, reading: Reading) -> list[Entity]:
     if phrase.is_plural and phrase.kind in NOUNS["anybody"]:
         owners = reading.entities_at(*children(token, "poss"))
         return [entity for entity in reading.company() if entity not in owners]
-    verb = next((ancestor for ancestor in token.ancestors if is_verb(ancestor)), None)
+    # In "he asked if the man saw it", the man is neither of the two subjects.
+    verbs = [word for word in token.ancestors if is_verb(word)]
+    verbs = verbs[: 2 if verbs and verbs[0].dep_ in ("ccomp", "xcomp") else 1]
     others = reading.entities_at(*children(token, "poss"), token if token != phrase.token else phrase.token)
-    others += reading.subjects_of(verb) if verb else []
+    others += [subject for verb in verbs for subject in reading.subjects_of(verb)]
     near = [one for one in memory.current() if memory.age(one) <= _WIDER_WORD_REACH or one.cast_number]
     found = [
         entity
@@ -202,10 +212,15 @@ def _may_be_called(entity: Entity, phrase: Phrase) -> bool:
     if word not in NOUNS["grown_ups"] | NOUNS["youngsters"]:
         return kinds.is_wider(word, entity.kind) and entity.is_character == kinds.is_being(word)
     is_only_a_name = bool(entity.name) and entity.kind in (UNKNOWN_KIND, "boy", "girl")
-    is_young = entity.kind in NOUNS["young_kinds"] | NOUNS["youngsters"]
     seems_young = word in NOUNS["youngsters"] or "young" in phrase.traits
+    is_old = (entity.kind in NOUNS["elders"] or "old" in entity.traits) and "young" not in entity.traits
+    is_young = entity.kind in NOUNS["young_kinds"] | NOUNS["youngsters"]
     is_a_man_unless_said = gender != "she" or entity.gender == "she"
-    return kinds.is_person(entity.kind) and is_a_man_unless_said and (is_only_a_name or is_young == seems_young)
+    return (
+        kinds.is_person(entity.kind)
+        and is_a_man_unless_said
+        and (is_only_a_name or not (is_old if seems_young else is_young))
+    )
 
 
 def _more_of_the_same(phrase: Phrase, memory: Memory) -> list[Entity]:

@@ -216,7 +216,7 @@ def _is_handled(token: Token, kind: str) -> bool:
     is_handled = role(token) == "dobj" and verb_phrase(first_of_list(token).head) in GRAMMAR["handling"]
     has_article = any(child.lower_ in ("a", "an", "the") for child in children(token, "det"))
     is_made = any(sense.noun_class is NounClass.ARTIFACT for sense in lexicon.senses(kind))
-    return is_handled and has_article and is_made and kind not in ("thing", "piece", "rest", "load", "end")
+    return is_handled and has_article and is_made and kind not in NOUNS["portions"] | {"thing", "rest", "end"}
 
 
 def _is_invented_thing(token: Token, kind: str, determiners: list[str]) -> bool:

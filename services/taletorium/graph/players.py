@@ -48,7 +48,8 @@ def admit_drawings(memory: Memory, drawings: Sequence[Drawing]) -> list[Entity]:
 
 def rub_out(memory: Memory, ids: Sequence[str]) -> None:
     for entity in memory.find(ids):
-        entity.presence = Presence.RUBBED_OUT
+        if entity.presence != Presence.CHANGED:
+            entity.presence = Presence.RUBBED_OUT
 
 
 def say_goodbye(memory: Memory) -> None:

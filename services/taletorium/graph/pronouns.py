@@ -13,6 +13,7 @@ from taletorium.graph.words import GRAMMAR, NOUNS, TIMES, WEATHERS
 NARRATOR = "narrator"
 _IT_REACH = 2  # sentences
 _PARTY_REACH = 3
+_OPENING = 6  # a narrator who says "I" does so within these first sentences
 _PRESENT = 0.02  # the salience that anyone keeps, however long ago they were mentioned
 _PRESENT_IN_CAST = 0.08
 # After these, a plain pronoun may mean the subject: "She looked behind her."
@@ -57,7 +58,10 @@ def invent_referent(phrase: Phrase, reading: Reading) -> list[Entity]:
     kind = {"he": "boy", "she": "girl", "i": "child"}.get(phrase.pronoun)
     if not kind or word_of(phrase.token).speech or (role(phrase.token) not in SUBJECTS and reading.memory.entities):
         return []
-    if phrase.pronoun == "i" and any(entity.cast_number for entity in reading.memory.entities):
+    is_opening = reading.memory.sentence_count <= _OPENING
+    if phrase.pronoun == "i" and any(
+        one.cast_number or (one.is_character and not is_opening) for one in reading.memory.entities
+    ):
         return []
     entity = reading.memory.introduce(kind)
     entity.add_traits([NARRATOR] * (phrase.pronoun == "i"))
@@ -115,6 +119,15 @@ def _is_named_later(entity: Entity, pronoun: Token, verb: Token) -> bool:
     )
 
 
+def _talks_to_itself(entity: Entity, verb: Token, reading: Reading) -> bool:
+    """Nobody replies to their own speech, and in "the king asked where he lived", he is not the king."""
+    if verb.lemma_ in GRAMMAR["replying"]:
+        return entity.id in reading.memory.speakers[:1]
+    is_asked = verb.dep_ == "ccomp" and verb.head.lemma_ in ("ask", "inquire")
+    is_request = any(aux.lower_ in ("could", "might", "should") for aux in verb.lefts)
+    return is_asked and not is_request and entity in reading.subjects_of(verb.head)
+
+
 def _is_the(noun: Token) -> bool:
     return noun.i > 0 and noun.nbor(-1).lower_ == "the"
 
@@ -129,11 +142,13 @@ def _grammar(entity: Entity, pronoun: Token, reading: Reading) -> float:
     if first != pronoun and entity in reading.entities_at(first):
         return 0.0
     if role(pronoun) in SUBJECTS:
-        is_answering_self = verb.lemma_ in GRAMMAR["replying"] and entity.id in reading.memory.speakers[:1]
-        return 0.2 if is_answering_self or _is_named_later(entity, pronoun, verb) else 1.0
+        return 0.2 if _talks_to_itself(entity, verb, reading) or _is_named_later(entity, pronoun, verb) else 1.0
     if entity not in reading.subjects_of(verb):
         return 1.0
-    if pronoun.dep_ == "poss" or pronoun.lower_ in ("his", "hers", "its"):
+    is_before_noun = pronoun.lower_ == "her" and any(
+        word.tag_ == "NN" for word in pronoun.doc[pronoun.i + 1 : pronoun.i + 2]
+    )
+    if pronoun.dep_ == "poss" or is_before_noun or pronoun.lower_ in ("his", "hers", "its"):
         is_seat = pronoun.head.lemma_ in NOUNS["perches"] and verb.lemma_ in ("sit", "land", "perch", "ride", "climb")
         return 0.3 if is_seat and not objects(verb) else 2.0  # "a parrot sat on her shoulder"
     is_one_of_several = len(reading.subjects_of(verb)) > 1 and pronoun.lower_ != "it"
@@ -155,7 +170,7 @@ def _neuter(entity: Entity) -> float:
         return 0.4 if kinds.is_scenery(entity.kind) else 1.0
     if entity.name or entity.cast_number or (entity.gender and kinds.class_of(entity.kind) == "person"):
         return 0.0
-    return 0.1 if entity.gender_is_guess or kinds.class_of(entity.kind) == "person" else 0.45
+    return 0.1 if kinds.class_of(entity.kind) == "person" else 0.25 if entity.gender_is_guess else 0.55
 
 
 def _is_empty_it(token: Token) -> bool:

@@ -7,7 +7,7 @@ from spacy.tokens import Token
 from taletorium.graph.memory import Edge, Entity, Memory, Presence
 from taletorium.graph.phrases import Phrase, core
 from taletorium.graph.reality import Reality
-from taletorium.graph.syntax import SUBJECTS, first_of_list, joined, role, subjects
+from taletorium.graph.syntax import SUBJECTS, first_of_list, governing_verb, joined, role, subjects
 
 _ROLE_SALIENCE = {"nsubj": 1.0, "nsubjpass": 1.0, "ROOT": 1.0, "attr": 0.9, "dobj": 0.65, "dative": 0.65, "poss": 0.5}
 _OTHER_SALIENCE = 0.45
@@ -44,6 +44,8 @@ class Reading:
 
     def note(self, phrase: Phrase, entities: list[Entity]) -> None:
         shown = [entity for entity in entities if _is_shown(entity, phrase)]
+        if self.is_part_of_a_goodbye(phrase.token):
+            shown = [entity for entity in shown if entity.presence == Presence.HERE or entity.cast_number]
         self.mentions[phrase.token] = Mention(phrase, entities, shown)
         gain = _salience(phrase)
         is_entrance = entities[0].presence == Presence.UNSEEN and phrase.reality is Reality.REAL
@@ -66,6 +68,12 @@ class Reading:
 
     def subjects_of(self, verb: Token) -> list[Entity]:
         return self.entities_at(*subjects(verb))
+
+    def is_part_of_a_goodbye(self, token: Token) -> bool:
+        """What a rubbed-out character takes along, and where they go, leaves the page with them."""
+        verb = governing_verb(token)
+        doers = self.subjects_of(verb) if verb else []
+        return bool(doers) and all(doer.presence == Presence.RUBBED_OUT for doer in doers)
 
     def company(self) -> list[Entity]:
         """The characters who are about: those of this page and the last, and the cast who have not left."""

@@ -20,8 +20,7 @@ def read_setting(sentence: Span, reading: Reading) -> None:
         setting.time = _time(token) or setting.time
         setting.weather = _weather(token, setting.weather)
     places = [(strength, token.i, token) for token in told if (strength := _placing(token, bool(setting.place)))]
-    if places:
-        token = max(places)[2]
+    if places and not reading.is_part_of_a_goodbye(token := max(places)[2]):
         place, verb = PLACES[singular(written(token))], governing_verb(token)
         is_journey = verb is not None and verb.lemma_ in GRAMMAR["moving"] | GRAMMAR["arriving"]
         if place != setting.place and (setting.place or is_journey):

@@ -19,6 +19,8 @@ def begin_quotation(first: Token, narration: Span | None, reading: Reading) -> N
         speaker = reading.subjects_of(verb)
     elif narration and word_of(narration[-1]).start >= word_of(first.nbor(-1)).start:  # The fox smiled. "Good day."
         speaker = memory.find(memory.subject)
+    elif word_of(first).start == 0:  # no opening mark: the last page's speech goes on
+        speaker = memory.find(memory.speakers[:1])
     else:  # two quotations in a row take turns
         speaker = memory.find(memory.speakers[1:]) or reading.listener
     earlier = [entity for entity in memory.find(memory.speakers) if entity not in speaker]

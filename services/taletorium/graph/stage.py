@@ -22,28 +22,35 @@ _HERO, _CHARACTER, _DRAWING, _BORNE, _PROP, _SCENERY, _HEARSAY = 200, 100, 90, 3
 
 def choose_stage(reading: Reading) -> tuple[list[Entity], list[Edge]]:
     """The most important first."""
-    worth = _mentioned(reading)
-    last = [entity for entity in reading.memory.find(reading.memory.stage) if entity.presence == Presence.HERE]
-    last = [entity for entity in last if entity not in reading.displaced]
-    is_about_nobody = not worth or not (reading.has_changed_place or any(entity.is_character for entity in worth))
-    if is_about_nobody:
-        kept = [entity for entity in last if not (reading.has_changed_place and kinds.is_scenery(entity.kind))]
-        worth = {
-            entity: _CHARACTER - rank for rank, entity in enumerate(kept) if entity.is_character or not worth
-        } | worth
-    edges = _lasting(reading, worth, last) if worth.keys() - set(last) or not is_about_nobody else reading.memory.edges
-    edges = reduce(with_edge, reading.edges, edges)
-    for edge in edges:
-        if is_holding(edge) or is_resting(edge):
-            for entity in reading.memory.find([edge.subject, edge.object]):
-                if entity in last:
-                    worth[entity] = max(worth.get(entity, 0), _BORNE)
-    scenery = [entity for entity in last if not entity.is_character and kinds.is_scenery(entity.kind)]
-    for entity in [] if reading.has_changed_place else scenery[:_SCENERY_KEPT]:
-        worth.setdefault(entity, _SCENERY)
+    worth, last = _mentioned(reading), _last_stage(reading)
+    if worth:
+        if not reading.has_changed_place and not any(entity.is_character for entity in worth):  # a page about things
+            worth |= {entity: _CHARACTER - rank for rank, entity in enumerate(last) if entity.is_character}
+        edges = reduce(with_edge, reading.edges, _lasting(reading, worth, last))
+    else:  # a page about nobody
+        kept = [entity for entity in last if not (reading.has_changed_place and _is_scenery(entity))]
+        worth, edges = {entity: _HERO - rank for rank, entity in enumerate(kept)}, reading.memory.edges
+    borne = {id for edge in edges if is_holding(edge) or is_resting(edge) for id in (edge.subject, edge.object)}
+    worth |= {entity: max(worth.get(entity, 0), _BORNE) for entity in last if entity.id in borne}
+    if not reading.has_changed_place:
+        for entity in list(filter(_is_scenery, last))[:_SCENERY_KEPT]:
+            worth.setdefault(entity, _SCENERY)
     stage = _trim(worth, reading) or _anybody(reading)
     ids = {entity.id for entity in stage}
     return stage, [edge for edge in edges if edge.subject in ids and edge.object in ids]
+
+
+def _last_stage(reading: Reading) -> list[Entity]:
+    """Whoever walked off is gone, unless that would leave nobody."""
+    last = [entity for entity in reading.memory.find(reading.memory.stage) if entity not in reading.displaced]
+    here = [entity for entity in last if entity.presence == Presence.HERE]
+    if any(entity.is_character for entity in here):
+        return here
+    return [entity for entity in last if entity in here or (entity.is_character and entity.presence == Presence.AWAY)]
+
+
+def _is_scenery(entity: Entity) -> bool:
+    return not entity.is_character and kinds.is_scenery(entity.kind)
 
 
 def _mentioned(reading: Reading) -> dict[Entity, float]:
@@ -119,7 +126,7 @@ def _trim(worth: dict[Entity, float], reading: Reading) -> list[Entity]:
             chosen.append(entity)
     for group in dict.fromkeys(entity.group for entity in copies):
         rest = [entity for entity in copies if entity.group == group]
-        is_exact = rest[0] in counted or (rest[0].is_character and len(rest) > 1)
+        is_exact = rest[0] in counted or (len(rest) > 1 and worth[rest[0]] > _DRAWING)
         fits = len(chosen) + len(rest) <= (MOST_NODES if is_exact else TIDY_NODES)
         chosen += rest if fits else rest[: min(2, max(0, TIDY_NODES - len(chosen)))]
     return [entity for entity in ranked if entity in chosen or entity in drawings]

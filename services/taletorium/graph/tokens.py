@@ -11,8 +11,9 @@ from spacy.tokens import Doc
 from taletorium.graph import kinds
 
 _DOUBLE_QUOTES = r'[“«„][^“”«»"]*[”»“"]?|"[^"“”]*["”]?'
+_CARRIED_OVER = r'\A[^"“”«„]*[^\s\w"“”«„(:-]["”](?!\w)'  # the page begins in the middle of a speech
 _SINGLE_QUOTES = r"(?<![\w.,!?])['‘](?=\w)(?!(?:tis|twas|em|til)\b)(?:[^'‘’]|(?<=\w)['’](?=\w))*?[^\w\s]['’](?!\w)"
-_SPEECH = re.compile(f"{_DOUBLE_QUOTES}|{_SINGLE_QUOTES}", re.IGNORECASE)
+_SPEECH = re.compile(f"{_CARRIED_OVER}|{_DOUBLE_QUOTES}|{_SINGLE_QUOTES}", re.IGNORECASE)
 _QUOTE_MARKS = "\"“”«»„'‘’"
 _PLAIN = str.maketrans("’‘—–…", "''--.")
 _COMPOUNDS = sorted(kind for kind in kinds.DOODLE_KINDS if " " in kind)
@@ -46,9 +47,8 @@ def split_words(nlp: Language, text: str, names: Iterable[str], known_kinds: Ite
     quotations = [match.span() for match in _SPEECH.finditer(text)]
     plain = list(_plain(text))
     for start, end in quotations:
-        plain[start] = " "
-        if text[end - 1] in _QUOTE_MARKS:
-            plain[end - 1] = " "
+        for edge in (start, end - 1):
+            plain[edge] = " " if text[edge] in _QUOTE_MARKS else plain[edge]
     for term in terms:
         plain[term.start : term.end] = " " * (term.end - term.start)
     tokens = (token for token in nlp.tokenizer("".join(plain)) if not token.is_space)
