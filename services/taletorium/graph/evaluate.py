@@ -24,8 +24,7 @@ _SCORED = ("he", "she", "him", "her", "his")
 _SENTENCES_ON_A_PAGE, _PAGES = 3, 15
 
 
-def evaluate(data: Path, weights: Path) -> dict[str, float]:
-    """The rules have no weights."""
+def evaluate(data: Path) -> dict[str, float]:
     return {
         "factual_pair_f1": pair_f1(data / "factual" / "test.csv.gz"),
         "grimm_pronoun_accuracy": pronoun_accuracy(data / "coref" / "grimm_dev.jsonl.gz"),
