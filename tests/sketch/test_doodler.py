@@ -35,7 +35,7 @@ def test_doodles_look_like_their_category(doodler):
 
 def test_three_pigs_are_three_different_pigs(doodler):
     first, second, third = (doodle.lines for doodle in doodler.draw([Order("pig", "pig", seed) for seed in range(3)]))
-    assert min(widest_gap(first, second), widest_gap(second, third), widest_gap(first, third)) > 0.02
+    assert min(widest_gap(first, second), widest_gap(second, third), widest_gap(first, third)) > 0.1
 
 
 def test_a_doodle_does_not_depend_on_its_neighbours(doodler):

@@ -12,7 +12,7 @@ def drawing(*lines):
     return [np.array(line, dtype=float).reshape(-1, 2) for line in lines]
 
 
-HOUSE = drawing([0, 40, 0, 100, 80, 100, 80, 40, 0, 40], [0, 40, 40, 0, 80, 40], [30, 100, 30, 70, 50, 70, 50, 100])
+ENVELOPE = drawing([0, 0, 100, 0, 100, 60, 0, 60, 0, 0], [0, 0, 50, 35, 100, 0])
 SAILBOAT = drawing([0, 70, 100, 70, 80, 95, 20, 95, 0, 70], [50, 70, 50, 0, 88, 55, 50, 55])
 STAR = drawing([50, 0, 62, 36, 100, 36, 69, 59, 81, 95, 50, 73, 19, 95, 31, 59, 0, 36, 38, 36, 50, 0])
 WINE_GLASS = drawing([0, 0, 2, 30, 12, 44, 25, 48, 38, 44, 48, 30, 50, 0, 0, 0], [25, 48, 25, 100], [5, 100, 45, 100])
@@ -24,7 +24,7 @@ def guess():
     return lambda lines, **options: guesser.guess([Question(lines, **options)])[0]
 
 
-@pytest.mark.parametrize(("lines", "category"), [(HOUSE, "house"), (SAILBOAT, "sailboat"), (STAR, "star")])
+@pytest.mark.parametrize(("lines", "category"), [(ENVELOPE, "envelope"), (SAILBOAT, "sailboat"), (STAR, "star")])
 def test_a_clear_drawing_is_named_surely(guess, lines, category):
     answer = guess(lines)
     assert (answer.guesses[0][0], answer.sure) == (category, True)
@@ -37,8 +37,8 @@ def test_scale_and_position_do_not_matter(guess, scale, left, top):
 
 def test_a_slow_shaky_pen_is_understood(guess):
     random = np.random.default_rng(0)
-    dense = [np.concatenate(np.linspace(line[:-1], line[1:], 2000, axis=1)) for line in HOUSE]
-    assert guess([line + random.normal(0, 0.2, line.shape) for line in dense]).guesses[0][0] == "house"
+    dense = [np.concatenate(np.linspace(line[:-1], line[1:], 2000, axis=1)) for line in ENVELOPE]
+    assert guess([line + random.normal(0, 0.2, line.shape) for line in dense]).guesses[0][0] == "envelope"
 
 
 def test_marks_that_mean_nothing_are_not_sure(guess):

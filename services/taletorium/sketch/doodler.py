@@ -18,8 +18,8 @@ from taletorium.sketch.lines import Lines, smoothed, swayed, thinned
 from taletorium.sketch.styles import STYLES, Style
 
 TEMPERATURE = 0.25
-TRIES = 3
-SWAY = 0.035
+TRIES = 2
+SWAY = 0.045
 INVISIBLE = 0.002  # of a doodle's longer side
 
 _STYLES_OF = {name: [s for s in STYLES if s.category == name and not s.withdrawn] for name in CATEGORIES}
@@ -51,7 +51,7 @@ class Doodler:
         randoms = [np.random.default_rng(order.seed) for order in orders]
         figures = [_figure_for(order) for order in orders]
         learned = [row for row, figure in enumerate(figures) if figure is None]
-        styles = [_choose_style(orders[row].category, randoms[row]) for row in learned]
+        styles = [_style_for(orders[row]) for row in learned]
         decoded = iter(self.decode(styles, [randoms[row] for row in learned]))
         doodles = []
         for figure, random in zip(figures, randoms, strict=True):
@@ -64,7 +64,7 @@ class Doodler:
         return doodles
 
     def decode(self, styles: Sequence[Style], randoms: Sequence[Generator]) -> list[Lines]:
-        """The likeliest of a few samples of each style, so that one that goes astray is not the one shown."""
+        """Keeps the likeliest try at each style, so that a sample that goes astray is not the one shown."""
         if not styles:
             return []
         codes = torch.tensor([style.code for style in styles]).repeat_interleave(TRIES)
@@ -82,9 +82,10 @@ def _figure_for(order: Order) -> str | None:
     return order.category if order.category in (PERSON, PLACEHOLDER) else None
 
 
-def _choose_style(category: str, random: Generator) -> Style:
-    styles = _STYLES_OF[category]
-    return styles[random.integers(len(styles))]
+def _style_for(order: Order) -> Style:
+    """Consecutive seeds take the styles in turn, which is how a caller gets three different pigs."""
+    styles = _STYLES_OF[order.category]
+    return styles[order.seed % len(styles)]
 
 
 def _lines(points: Tensor, mirror: bool) -> Lines:

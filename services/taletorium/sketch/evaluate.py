@@ -11,6 +11,7 @@ from taletorium.sketch.doodler import Doodler, Order
 from taletorium.sketch.guesser import Answer, Guesser, Question
 from taletorium.sketch.lines import Lines, centred
 from taletorium.sketch.quickdraw import read_drawings, style_sources
+from taletorium.sketch.service import WEIGHTS
 from taletorium.sketch.styles import STYLES
 from taletorium.sketch.train_recognizer import scribble
 
@@ -37,7 +38,7 @@ def evaluate_recognizer(data: Path, weights: Path) -> dict[str, float]:
 
 
 def evaluate_decoder(data: Path, weights: Path) -> dict[str, float]:
-    """How close samples stay to their sources, and how often the recogniser in `weights` names a finished doodle."""
+    """How close samples stay to their sources, and how often the shipped recogniser names a finished doodle."""
     doodler, sources = Doodler(weights), style_sources(data)
     gaps = []
     styles = [style for style in STYLES if not style.withdrawn]
@@ -48,7 +49,7 @@ def evaluate_decoder(data: Path, weights: Path) -> dict[str, float]:
             gaps.append(widest_gap(sample, [line * [-1 if style.faces_left else 1, 1] for line in sources[style.code]]))
     orders = [Order(category, seed=seed) for seed, category in enumerate(CATEGORIES * DOODLES_OF_A_CATEGORY)]
     doodles = [d.lines for start in range(0, len(orders), BATCH) for d in doodler.draw(orders[start : start + BATCH])]
-    hits = _hits(_answers(Guesser(weights), doodles), [order.category for order in orders])
+    hits = _hits(_answers(Guesser(WEIGHTS), doodles), [order.category for order in orders])
     return {
         "styles": len(styles),
         "median_gap_to_source": float(np.median(gaps)),
