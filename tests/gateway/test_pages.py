@@ -73,11 +73,10 @@ def test_an_ended_tale_goes_on_only_with_a_wish(gateway):
     assert "snow" in page.text.lower()
 
 
-def test_a_text_that_lost_the_race_is_not_dropped_silently(gateway):
+def test_a_page_that_is_told_stays_whatever_text_comes_for_it(gateway):
     tale = Tale(gateway)
-    tale.advance(text="A cat sat down.", request_id="one")
-    with refused("ABORTED", "this text was not used"):
-        tale.advance(after_page=0, text="A dog stood up.")
+    page = tale.advance(text="A cat sat down.", request_id="one")
+    assert tale.advance(after_page=0, text="A dog stood up.") == page
     with refused("ALREADY_EXISTS", "request_id"):
         tale.advance(text="A dog stood up.", request_id="one")
 

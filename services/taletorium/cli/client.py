@@ -12,6 +12,7 @@ import grpc
 
 from taletorium.shared.errors import Code, Refusal
 from taletorium.v1 import tale_pb2 as api
+from taletorium.v1.page_pb2 import Page
 from taletorium.v1.tale_pb2_grpc import TaleServiceStub
 
 if TYPE_CHECKING:
@@ -56,7 +57,8 @@ class OpenTale:
         return response.event.doodle_added.node.kind
 
     async def read(self) -> api.Tale:
-        request, pages = api.GetTaleRequest(tale_id=self.id), []
+        request = api.GetTaleRequest(tale_id=self.id)
+        pages: list[Page] = []
         while True:
             response = await self.gateway.stub.GetTale(request, metadata=self.headers, timeout=PATIENCE_SECONDS)
             pages += response.tale.pages

@@ -22,6 +22,7 @@ class Model:
 
 MODELS = {
     "writer": Model("story"),
+    "graph": Model("graph"),
     "mapping": Model("mapping"),
     "layout": Model("layout"),
     "recognizer": Model("sketch", "train_recognizer:train_recognizer", "evaluate:evaluate_recognizer"),

@@ -19,7 +19,7 @@ FOLDER = click.Path(path_type=Path, file_okay=False)
 EXISTING_FOLDER = click.Path(path_type=Path, file_okay=False, exists=True)
 PORT = click.IntRange(0, 65535)
 SEED = click.IntRange(0, 2**64 - 1)
-MODELS = click.Choice(["writer", "mapping", "layout", "recognizer", "decoder"])
+TRAINED = ("writer", "mapping", "layout", "recognizer", "decoder")
 
 
 def setting(name: str, **details: Any) -> Callable[[Command], Command]:
@@ -126,7 +126,7 @@ def recognize(**options: Any) -> None:
 
 
 @taletorium.command()
-@click.argument("model", type=MODELS)
+@click.argument("model", type=click.Choice(TRAINED))
 @click.option("--data", type=EXISTING_FOLDER, help="The data sets. The writer's and mapping's ship with Taletorium.")
 @click.option(
     "--out", type=FOLDER, required=True, help="Where the weights go. A run carries on from its checkpoint there."
@@ -140,7 +140,7 @@ def train(**options: Any) -> None:
 
 
 @taletorium.command("eval")
-@click.argument("model", type=MODELS)
+@click.argument("model", type=click.Choice([*TRAINED, "graph"]))
 @click.option("--data", type=EXISTING_FOLDER, help="The data sets. The writer's and mapping's ship with Taletorium.")
 @click.option("--weights", type=EXISTING_FOLDER, help="By default, the shipped ones.")
 def evaluate(**options: Any) -> None:

@@ -63,7 +63,7 @@ def parse_cast(text: str) -> list[CastMember]:
         words = entry[: pronoun.start()] if pronoun else entry
         fields = next(found for form in CAST_FORMS if (found := re.fullmatch(form, words, re.IGNORECASE))).groupdict()
         cast.append(
-            CastMember(kind=fields["kind"], name=fields.get("name"), pronoun=pronoun[1].lower() if pronoun else "")
+            CastMember(kind=fields["kind"], name=fields.get("name", ""), pronoun=pronoun[1].lower() if pronoun else "")
         )
     return cast
 

@@ -80,7 +80,8 @@ class RoundTrip:
         ]
         removed = [*memories.untold_removed, *removed]
         if order.text:
-            return Page(number=self._number, text=order.text), Checkpoint(
+            is_ending = self._number == self._tale.page_count
+            return Page(number=self._number, text=order.text, is_ending=is_ending), Checkpoint(
                 order=order,
                 story=memories.story,
                 cast=memories.cast or self._tale.cast,

@@ -83,7 +83,7 @@ class TaleService(Service):
         await self._models.screen({"wish": wish, "text": "" if request.unscreened else text}, are_pages=bool(text))
         goal = await self._page_meant(request, lambda log: leases.next_page(log, request))
         async for event in self._teller.tell(request.tale_id, goal, PageOrder(text=text, wish=wish)):
-            if text and event.sequence and event.page_told.text != text:
+            if text and not request.HasField("after_page") and event.sequence and event.page_told.text != text:
                 raise Refusal(
                     f"page {goal.page_number} was told with other words, so this text was not used", Code.ABORTED
                 )

@@ -50,7 +50,7 @@ class LanguageModel:
         while len(written) < len(copy) + MOST_NEW_TOKENS:
             guess = _continuation(copy, written)
             ids = torch.tensor([unread + guess], device=self._model.device)
-            logits = self._model(ids, past_key_values=cache, logits_to_keep=len(guess) + 1).logits[0].cpu()
+            logits = self._model(ids, cache=cache, logits_to_keep=len(guess) + 1).logits[0].cpu()
             for accepted, guessed in enumerate([*guess, None]):
                 token = _sample(logits[accepted], temperature, generator)
                 if token in self._stops:

@@ -16,7 +16,7 @@ def _pattern(words: str) -> re.Pattern[str]:
             return stem + "[a-z]*"
         if stem.endswith("e"):
             return f"{stem}[sd]?" + (f"|{stem[:-1]}ing" if len(stem) > 3 else "")
-        return f"{stem}(?:e?s|{stem[-1]}?(?:ed|ing|ers?|y))?"
+        return f"{stem}(?:e?s|{stem[-1]}?(?:ed|ing))?"
 
     return re.compile(rf"\b(?:{'|'.join(map(forms, words.split()))})\b")
 

@@ -77,5 +77,6 @@ def _memory(message: story_pb2.StoryMemory) -> Memory:
 
 
 def _message(memory: Memory) -> story_pb2.StoryMemory:
-    swaps = [story_pb2.NounSwap(old=old, new=new) for old, new in memory.swaps]
-    return story_pb2.StoryMemory(**asdict(memory) | {"swaps": swaps})
+    fields = asdict(memory)
+    fields["swaps"] = [story_pb2.NounSwap(old=old, new=new) for old, new in memory.swaps]
+    return story_pb2.StoryMemory(**fields)

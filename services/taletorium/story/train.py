@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from itertools import count, islice
 from pathlib import Path
 from random import Random
+from typing import cast
 
 import torch
 from peft import PeftModel, get_peft_model_state_dict
@@ -12,7 +13,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
-from transformers import PreTrainedTokenizerBase
+from transformers import LlamaForCausalLM, PreTrainedTokenizerBase
 
 from taletorium.shared.training import TimedRun
 from taletorium.story.edits import Edit, prompt
@@ -33,7 +34,7 @@ Row = tuple[list[int], list[int]]
 def train(out: Path, work: Path, minutes: float) -> None:
     torch.manual_seed(0)
     tokenizer, model = load_base(torch.bfloat16)
-    model.get_base_model().set_attn_implementation("eager")  # on a CPU, it trains a third faster than the fused kernel
+    _base_of(model).set_attn_implementation("eager")  # on a CPU, it trains a third faster than the fused kernel
     examples = [example for example in load_examples(held_out=False) if _can_be_learnt(*example)]
     optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], LEARNING_RATE, (0.9, 0.98))
     run = TimedRun(model, [optimizer], work / "writer.pt", minutes)
@@ -73,9 +74,13 @@ def encode(tokenizer: PreTrainedTokenizerBase, examples: Sequence[Example]) -> l
     return [(tokenizer.encode(prompt(edit)), tokenizer.encode(f" {text}\n")) for edit, text in examples]
 
 
+def _base_of(model: PeftModel) -> LlamaForCausalLM:
+    return cast(LlamaForCausalLM, model.get_base_model())
+
+
 def page_loss(model: PeftModel, rows: Sequence[Row]) -> Tensor:
     """The mean loss of the pages' tokens. The vocabulary is large, so only they go through the output layer."""
-    base = model.get_base_model()
+    base = _base_of(model)
     ids = pad_sequence([torch.tensor(asked + page) for asked, page in rows], batch_first=True).to(base.device)
     is_page = pad_sequence([torch.arange(len(asked + page)) >= len(asked) for asked, page in rows], batch_first=True)
     learnt = is_page[:, 1:].to(base.device)

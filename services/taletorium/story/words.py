@@ -6,7 +6,14 @@ from functools import lru_cache
 
 import inflect
 
+from taletorium.shared.lexicon import singular
+
 _ENGLISH = inflect.engine()
+_UNCOUNTED = frozenset(
+    "asparagus bread broccoli butter cheese chocolate corn food fruit "
+    "grass hair honey jam juice lightning milk money mud music rain rice sand smoke snow soup spaghetti tea toast "
+    "toothpaste treasure water wind".split()
+)
 _SENTENCE = re.compile(r'(?:"[^"]*"|[^"])+?(?:(?<!Mr)(?<!Mrs)[.!?]+|(?<=[.!?]")|$)(?=\s+[^\sa-z]|\s*$)')
 
 
@@ -17,8 +24,13 @@ def plural(noun: str) -> str:
 
 def with_article(noun: str) -> str:
     """'an owl', but 'some scissors'."""
-    is_plural = not noun.endswith(("ss", "us")) and _ENGLISH.singular_noun(noun) not in (False, noun)
-    return f"some {noun}" if is_plural else _ENGLISH.a(noun)
+    last = noun.split()[-1]
+    is_plural = (
+        not re.search(r"(?:[su]s|is|os|\b(?:lens|gas|canvas|atlas|christmas))$", last)
+        if last.endswith("s")
+        else singular(last) != last
+    )
+    return f"some {noun}" if is_plural or last in _UNCOUNTED else _ENGLISH.a(noun)
 
 
 def capitalized(text: str) -> str:

@@ -47,7 +47,8 @@ class Writer:
 
 def _stage_names(edit: Edit) -> dict[str, str]:
     """The model works with names that it has learnt, so that it cannot misspell a child's own."""
-    text, names = prompt(edit), {}
+    text = prompt(edit)
+    names: dict[str, str] = {}
     for member in (*edit.cast, *edit.gone):
         if member.name and member.name not in known_names():
             free = (n for n, its in known_names().items() if its == (member.pronoun or its) and not mentions(text, n))
