@@ -134,7 +134,11 @@ class RoundTrip:
             else:
                 staged.node.category = noun.category
                 newcomers.append(staged.node)
-        orders = [DoodleOrder(category=n.category, kind=n.kind, seed=self._seed("sketch", n.id)) for n in newcomers]
+        kinds = [node.kind for node in newcomers]
+        orders = [
+            DoodleOrder(category=node.category, kind=kind, seed=self._seed("sketch", kind) + kinds[:n].count(kind))
+            for n, (node, kind) in enumerate(zip(newcomers, kinds, strict=True))
+        ]
         for node, doodle in zip(newcomers, await self._models.draw_doodles(orders), strict=True):
             node.strokes.extend(doodle.strokes)
             node.aspect = round(doodle.aspect, 4)

@@ -185,7 +185,8 @@ class TaleService(Service):
         kind = noun_for(validation.checked_noun("word", request.word))
         count, seed = validation.checked_count("count", request.count, limits.SKETCHES) or 1, _seed_of(request)
         category = category_named(kind) or (await self._models.map_words([Noun(kind=kind)])).nouns[0].category
-        orders = [DoodleOrder(category=category, kind=kind, seed=derive_seed(seed, kind, n)) for n in range(count)]
+        figure = "" if category_named(kind) else kind  # a category's own name asks for the decoder, and not for parts
+        orders = [DoodleOrder(category=category, kind=figure, seed=derive_seed(seed, kind) + n) for n in range(count)]
         doodles = await self._models.draw_doodles(orders)
         nodes = [Node(name=kind, kind=kind, category=category, strokes=d.strokes, aspect=d.aspect) for d in doodles]
         return api.SketchDoodlesResponse(doodles=nodes)

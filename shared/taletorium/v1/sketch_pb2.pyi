@@ -31,7 +31,7 @@ class DoodleOrder(_message.Message):
     kind: _builtins.str
     """The story's noun, which chooses the parts of a figure: a crown for a queen, a horn for a unicorn."""
     seed: _builtins.int
-    """The same order and seed give the same doodle."""
+    """The same order and seed give the same doodle. Consecutive seeds give different styles."""
     def __init__(
         self,
         *,
