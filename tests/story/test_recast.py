@@ -1,8 +1,10 @@
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taletorium.story.casting import Role, cast_plot
+from taletorium.story.casting import Role, cast_plot, settle_cast
 from taletorium.story.plots import Character, Plot, load_plots
 from taletorium.story.recast import recast
 from taletorium.story.words import mentions, sentences, swap_noun
@@ -35,6 +37,11 @@ def recast_page(text, *cast, title="A Tale"):
             "Al lost his hat. It helped him find his hand.",
         ),
         (Character("giant", "Jo", "she"), "Nell the mouse met two mice.", "Jo the giant met two giants."),
+        (
+            Character("owl", "Jo", "she"),
+            '"Oh!" squeaked Nell. The gate squeaked.',
+            '"Oh!" hooted Jo. The gate squeaked.',
+        ),
         (Character("cat", r"\1 <b>", "she"), "Nell ran.", r"\1 <b> ran."),
     ],
 )
@@ -46,6 +53,13 @@ def test_a_nameless_part_gets_a_name_and_two_parts_can_trade_kinds():
     cast = Character("giant", "", "she"), Character("mouse", "Bo", "he")
     title, page = recast_page("Nell met the giant. The giant sat.", *cast, title="Nell and the Giant")
     assert (title, page) == ("The Giant and Bo", "The giant met Bo the mouse. Bo sat.")
+
+
+def test_kinds_and_names_imply_pronouns_and_twins_get_names():
+    cast = [Character("queen"), Character("cat", "Mr. Tibbs"), Character("owl", "Tom", "she"), Character("fox", "Sam")]
+    *settled, pig, other_pig = settle_cast([*cast, Character("pig"), Character("pig")], Random(0))
+    assert [member.pronoun for member in settled] == ["she", "he", "she", ""]
+    assert "" != pig.name != other_pig.name != ""
 
 
 def test_a_part_that_flies_goes_to_someone_who_can():

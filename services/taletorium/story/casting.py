@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from random import Random
 
-from taletorium.story.kinds import FIXED_PRONOUNS, GIFT_WORDS, nature_of
+from taletorium.story.kinds import FIXED_PRONOUNS, GIFT_WORDS, NAME_PRONOUNS, nature_of
 from taletorium.story.plots import Character, Plot, known_names
 from taletorium.story.words import mentions
 
 NO_PART = -1
 
 # Misfits, in units of "one kind for a like one".
-LACKS_GIFT = 3.0
+LACKS_GIFT = 4.5
 OTHER_GIFT = 0.3
 OTHER_BODY = 0.5
 PERSON_FOR_BEAST = 0.7
-OTHER_PRONOUN = 1.5
+OTHER_PRONOUN = 3.0
+"""For each part with the old pronoun: the more share it, the likelier the recaster is to change the wrong one's."""
 OUT_OF_WATER = 2.5
-WITHOUT_PART = 4.0
+WITHOUT_PART = 6.0
 STRANGER = 1.5
 DOUBLE = 8.0
 
@@ -34,7 +35,7 @@ def settle_cast(cast: Sequence[Character], random: Random) -> list[Character]:
     """Fills in the pronouns that kinds and names imply, and names those whom their kind would not tell apart."""
     settled: list[Character] = []
     for member in cast:
-        pronoun = member.pronoun or FIXED_PRONOUNS.get(member.kind.split()[-1]) or known_names().get(member.name, "")
+        pronoun = member.pronoun or FIXED_PRONOUNS.get(member.kind.split()[-1]) or _pronoun_of(member.name)
         name = member.name
         if not name and sum(other.kind == member.kind for other in cast) > 1:
             taken = {other.name for other in (*cast, *settled)}
@@ -42,6 +43,11 @@ def settle_cast(cast: Sequence[Character], random: Random) -> list[Character]:
             pronoun = known_names()[name]
         settled.append(Character(member.kind, name, pronoun))
     return settled
+
+
+def _pronoun_of(name: str) -> str:
+    first = name.partition(" ")[0].rstrip(".")
+    return NAME_PRONOUNS.get(first) or known_names().get(first, "")
 
 
 def cast_plot(plot: Plot, cast: Sequence[Character]) -> tuple[list[Role], float]:
@@ -68,7 +74,8 @@ def cast_plot(plot: Plot, cast: Sequence[Character]) -> tuple[list[Role], float]
 
 
 def _misfit(member: Character, part: Character, plot: Plot) -> float:
-    misfit = OTHER_PRONOUN * (member.pronoun not in ("", part.pronoun))
+    sharers = sum(other.pronoun == part.pronoun for other in plot.parts)
+    misfit = 0.0 if member.pronoun in ("", part.pronoun) else OTHER_PRONOUN * sharers
     if member.kind == part.kind:
         return misfit
     new, old = nature_of(member.kind), nature_of(part.kind)

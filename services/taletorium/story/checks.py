@@ -13,6 +13,8 @@ MOST_NEW_WORDS = 36
 LEAST_KEPT = 0.85
 LEAST_KEPT_WITHOUT_SOMEONE = 0.6
 REPEAT_LENGTH = 4
+GOODBYE = re.compile(r"\bgoodbye\b|\b(?:went|set) (?:off|home)\b")
+SMALL_WORDS = frozenset("the and his her him she they them their was were had with that for all too but not".split())
 
 
 def faults(edit: Edit, text: str) -> Iterator[str]:
@@ -34,8 +36,12 @@ def faults(edit: Edit, text: str) -> Iterator[str]:
         yield "gone"
     if _names(text) - set(re.findall(r"\w+", prompt(edit))):
         yield "stranger"
-    if _repeats(after) - _repeats(before) or (_stutters(text) - _stutters(edit.draft)):
+    if _repeats(after) - _repeats(before):
         yield "repeat"
+    if _echoes(text) - _echoes(edit.draft):
+        yield "echo"
+    if not edit.leaving and len(GOODBYE.findall(text)) > len(GOODBYE.findall(edit.draft)):
+        yield "goodbye"
     if not is_fit(text, is_page=not is_fit(edit.draft)):
         yield "unfit"
 
@@ -58,7 +64,7 @@ def _grants(edit: Edit, words: list[str]) -> bool:
 
 def _names(text: str) -> set[str]:
     """Capitalised words that do not start a sentence or a speech."""
-    return {name for sentence in sentences(text) for name in re.findall(r"(?<=[a-z] )[A-Z][a-z]+", sentence)}
+    return {name for sentence in sentences(text) for name in re.findall(r"(?<=[a-z] )[A-Z]\w+", sentence)}
 
 
 def _repeats(words: list[str]) -> Counter[tuple[str, ...]]:
@@ -66,6 +72,7 @@ def _repeats(words: list[str]) -> Counter[tuple[str, ...]]:
     return runs - Counter(set(runs))
 
 
-def _stutters(text: str) -> set[str]:
-    """'Pip and Pip', which is what a careless swap for someone who has gone leaves."""
-    return set(re.findall(r"\b((?:the )?\w+)(?:,| and)? \1\b", text, re.IGNORECASE))
+def _echoes(text: str) -> set[str]:
+    """Words that a sentence uses twice: 'She had a house in the house' is how a small model runs out of ideas."""
+    counts = [Counter(word for word in tokens(sentence) if len(word) > 2) for sentence in sentences(text)]
+    return {word for count in counts for word, times in count.items() if times > 1} - SMALL_WORDS

@@ -17,8 +17,13 @@ def _kinds(words: str) -> list[str]:
 
 
 FIXED_PRONOUNS = {kind: pronoun for pronoun, kinds in _TABLE["pronouns"].items() for kind in _kinds(kinds)}
+NAME_PRONOUNS = {name: pronoun for pronoun, names in _TABLE["names"].items() for name in names.split()}
 TITLE_KINDS = frozenset(_kinds(_TABLE["titles"]["kinds"]))
 GIFT_WORDS = {gift: frozenset(entry.get("words", "").split()) for gift, entry in _TABLE["gifts"].items()}
+
+OWN_VERBS = {
+    plain: {verb: frozenset(_kinds(kinds)) for verb, kinds in verbs.items()} for plain, verbs in _TABLE["verbs"].items()
+}
 
 
 @dataclass(frozen=True)
@@ -51,3 +56,11 @@ def nature_of(kind: str) -> Nature:
         return known
     nearest = int((_listed_vectors() @ sentence_encoder().encode([kind])[0]).argmax())
     return list(_NATURES.values())[nearest]
+
+
+def suited_verb(verb: str, old_kind: str, new_kind: str) -> str:
+    """A bear's "growled" is an owl's "hooted", and a queen's "called"."""
+    for plain, verbs in OWN_VERBS.items():
+        if old_kind in verbs.get(verb, ()) and new_kind not in verbs[verb]:
+            return next((own for own, kinds in verbs.items() if new_kind in kinds), plain)
+    return verb

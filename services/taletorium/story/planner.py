@@ -142,7 +142,7 @@ class Planner:
             recast=tuple((member, kind) for member, kind in was if kind != member.kind),
             title=request.title if needs_title else "",
             joining=tuple(extras),
-            recalled=tuple(kind for kind in memory.doodles[-2:] if is_ending and not mentions(draft, kind)),
+            recalled=tuple(kind for kind in memory.doodles[-1:] if is_ending and not mentions(draft, kind)),
             gone=tuple(memory.absent),
             is_opening=is_opening,
             is_ending=is_ending,

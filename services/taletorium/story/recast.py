@@ -1,4 +1,4 @@
-"""Puts the children's cast into a plot's parts: names, kinds, articles, pronouns, paws and wings."""
+"""Puts the children's cast into a plot's parts: names, kinds, articles, pronouns, paws and cries."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from taletorium.story.casting import NO_PART, Role
-from taletorium.story.kinds import TITLE_KINDS, nature_of
+from taletorium.story.kinds import OWN_VERBS, TITLE_KINDS, nature_of, suited_verb
 from taletorium.story.plots import Character, Plot, load_plots
 from taletorium.story.words import capitalized, mend_articles, plural, tokens
 
@@ -21,7 +21,7 @@ SENTENCE_START = re.compile(r'(?:^|\n|[.!?]"? |[ \n]"|^")$')
 def recast(plot: Plot, roles: Sequence[Role]) -> tuple[str, list[str]]:
     """Returns the plot's title and pages as drafts."""
     players = {plot.parts[role.part]: role.member for role in roles if role.part != NO_PART}
-    pages = _rename(_reembody("\n".join(plot.pages), plot.parts, players), players)
+    pages = _rename(_reembody(_revoice("\n".join(plot.pages), players), plot.parts, players), players)
     return _retitle(plot.title, players), pages.split("\n")
 
 
@@ -35,6 +35,21 @@ def _retitle(title: str, players: dict[Character, Character]) -> str:
     } | {old.kind.title(): new.kind.title() for old, new in players.items()}
     forms = "|".join(sorted(titled, key=len, reverse=True))
     return capitalized(re.sub(rf"\b(?:{forms})\b", lambda match: titled[match[0]], title)) if titled else title
+
+
+def _revoice(text: str, players: dict[Character, Character]) -> str:
+    """Changes the cries and gaits that stand right beside a part's name or pronoun."""
+    verbs = "|".join(verb for group in OWN_VERBS.values() for verb in group)
+
+    def revoiced(match: re.Match[str]) -> str:
+        beside = {*tokens(text[: match.start()][-30:])[-1:], *tokens(re.split(r"[.,!]", text[match.end() :])[0])[:2]}
+        for old, new in players.items():
+            verb = suited_verb(match[0], old.kind, new.kind)
+            if verb != match[0] and not beside.isdisjoint((old.word.lower(), old.pronoun)):
+                return verb
+        return match[0]
+
+    return re.sub(rf"\b(?:{verbs})\b", revoiced, text)
 
 
 def _reembody(text: str, parts: Sequence[Character], players: dict[Character, Character]) -> str:
