@@ -23,14 +23,14 @@ def test_a_nameless_cast_member_enters_with_an_article():
     page = tale.read("Pip met a shy dragon. She gave him a cake.")
     assert [staged.is_cast for staged in page.response.stage] == [True, True, False]
     assert (page.mentions("dragon"), page.mentions("Pip")) == (["a shy dragon", "She"], ["Pip", "him"])
-    assert tale.read("The dragon hugged another dragon.").kinds == ["dragon", "dragon"]
+    assert tale.read("The dragon hugged another dragon.").kinds.count("dragon") == 2
 
 
 def test_the_stage_keeps_what_is_held_or_sat_on_and_the_scenery():
     tale = Tale(PIP, DRAGON)
     tale.read("In the meadow, Pip sat on a bench by a tree and held a lamp. The dragon kicked a ball.")
     page = tale.read("Pip yawned.")
-    assert page.kinds == ["bench", "lamp", "owl", "tree"]
+    assert page.kinds == ["bench", "dragon", "lamp", "owl", "tree"]
     assert page.edges == {"owl sit on bench", "owl hold lamp"}
     assert tale.read("The hours went by.").ids == page.ids
     assert tale.read("Pip flew to the beach.").kinds == ["beach", "lamp", "owl"]
@@ -122,7 +122,7 @@ def test_a_crowded_page_is_cut_to_twelve_with_the_cast_first():
 def test_the_memory_is_bounded_and_ids_are_never_reused():
     tale = Tale(PIP)
     hero = tale.read("Pip woke.").ids
-    ids = [id for _ in range(20) for id in tale.read("Seven ducks swam by.").ids]
+    ids = [id for _ in range(20) for id in tale.read("Seven ducks swam by.").ids if id not in hero]
     assert len(set(ids)) == len(ids) == 140
     assert len(tale.memory.entities) == ENTITIES_KEPT
     assert tale.read("Pip slept.").ids == hero

@@ -1,4 +1,4 @@
-"""What happens to characters: they turn into something else, or they leave."""
+"""What happens to those on stage: they turn into something else, they leave, or they are lost."""
 
 from spacy.tokens import Span, Token
 
@@ -8,7 +8,7 @@ from taletorium.graph.memory import Entity, Presence
 from taletorium.graph.parsing import word_of
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
-from taletorium.graph.syntax import children, is_verb, objects
+from taletorium.graph.syntax import children, is_negated, is_verb, objects, subjects
 from taletorium.graph.words import GRAMMAR, NOUNS
 
 
@@ -17,6 +17,8 @@ def read_changes(sentence: Span, reading: Reading) -> None:
         if is_verb(verb) and not word_of(verb).speech and happens(verb):
             _turns_into(verb, reading)
             _leaves(verb, reading)
+        if is_verb(verb) or verb.lower_ == "missing":
+            _is_lost(verb, reading)
 
 
 def _turns_into(verb: Token, reading: Reading) -> None:
@@ -80,3 +82,37 @@ def _leaves(verb: Token, reading: Reading) -> None:
     leavers = reading.subjects_of(verb)
     if (goes_away or is_gone) and len(leavers) == 1 and leavers[0].presence == Presence.HERE:
         leavers[0].presence = Presence.AWAY
+
+
+def _is_lost(verb: Token, reading: Reading) -> None:
+    """The cast and the children's drawings are never hidden, and whoever "was lost" is still the picture's subject."""
+    for noun in _missed(verb):
+        for entity in reading.entities_at(noun):
+            is_astray = entity.is_character and noun.dep_ != "dobj" and not _is_missing(verb)
+            is_kept = entity.cast_number or entity.is_drawing or entity.group or kinds.is_scenery(entity.kind)
+            if entity.presence in (Presence.HERE, Presence.AWAY) and not (is_kept or is_astray):
+                entity.presence = Presence.LOST
+
+
+def _missed(verb: Token) -> list[Token]:
+    """She lost her hat. The boat was gone. The key vanished. He could not find the bucket."""
+    if verb.lemma_ == "find":
+        return (
+            objects(verb)
+            if is_negated(verb) and any(aux.lower_ in ("could", "can", "ca") for aux in verb.lefts)
+            else []
+        )
+    if not happens(verb):
+        return []
+    if verb.lemma_ == "lose":
+        return objects(verb) or children(verb, "nsubjpass")
+    is_gone = "gone" in _said(verb) and not children(verb, "prep", "prt", "advmod", "xcomp", "advcl")
+    return subjects(verb) if is_gone or _is_missing(verb) or verb.lemma_ in GRAMMAR["vanishing"] else []
+
+
+def _is_missing(verb: Token) -> bool:
+    return not _said(verb).isdisjoint(("missing", "nowhere", "stolen")) and not objects(verb)
+
+
+def _said(verb: Token) -> set[str]:
+    return {word.lower_ for word in (verb, *children(verb, "acomp", "advmod", "xcomp", "attr"))}

@@ -6,13 +6,14 @@ from itertools import pairwise, product
 from spacy.tokens import Span
 
 from taletorium.graph import kinds
+from taletorium.graph.footing import pictured_relation
 from taletorium.graph.links import Link, read_belongings, read_links
 from taletorium.graph.memory import Edge, Entity
 from taletorium.graph.parsing import word_of
-from taletorium.graph.phrases import of_object
+from taletorium.graph.phrases import core, of_object
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality, happens
-from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb, subjects
+from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb, objects, subjects
 from taletorium.graph.words import GRAMMAR, NOUNS
 
 
@@ -20,7 +21,8 @@ def read_edges(sentence: Span, reading: Reading) -> None:
     found = [edge for link in read_links(sentence) for edge in _edges(link, reading)]
     found += _stranded(sentence, found, reading)
     for verb in sentence:
-        if is_verb(verb) and verb.lemma_ in GRAMMAR["moving"] and happens(verb):
+        is_dropped = verb.lemma_ in ("drop", "bounce", "break", "tumble") and not objects(verb)
+        if is_verb(verb) and (verb.lemma_ in GRAMMAR["moving"] or is_dropped) and happens(verb):
             reading.moved.update(entity.id for entity in reading.subjects_of(verb))
     for edge in [*found, *_belongings(sentence, [*reading.edges, *found], reading)]:
         reading.edges = with_edge(reading.edges, edge)
@@ -63,32 +65,35 @@ def _is_physical(edge: Edge) -> bool:
 
 
 def _edges(link: Link, reading: Reading) -> Iterator[Edge]:
-    doers, relation, objects = reading.entities_at(link.subject), link.relation, reading.entities_at(link.object)
+    doers, relation, others = reading.entities_at(link.subject), link.relation, reading.entities_at(link.object)
     prep = relation.rpartition(" ")[2]
-    if not objects and prep in GRAMMAR["supporting"]:
+    if not others and prep in GRAMMAR["supporting"]:
         # "On the dragon's back" is on the dragon, and what is "in her beak" is held by her.
         owners = reading.entities_at(*children(link.object, "poss"), *filter(None, [of_object(link.object)]))
         if link.object.lemma_ in NOUNS["grips"]:
-            doers, relation, objects = owners, "hold", [one for one in doers if not one.is_character]
+            doers, relation, others = owners, "hold", [one for one in doers if not one.is_character]
         elif prep != "in" and link.object.lemma_ in NOUNS["perches"]:
-            objects = owners
-    elif not objects and (whole := of_object(link.object)) and prep in GRAMMAR["locating"] | {"from"}:
-        objects = reading.entities_at(whole)  # "along the stem of a tulip"
+            others = owners
+    elif not others and (whole := of_object(link.object)) and prep in GRAMMAR["locating"] | {"from"}:
+        others = reading.entities_at(whole)  # "along the stem of a tulip"
+    is_as_stated = bool(reading.entities_at(link.object))
     if link.subject == link.object:
         pairs = list(pairwise(doers))
-    elif len(doers) == len(objects) and all(entity.group for entity in objects):
-        pairs = list(zip(doers, objects, strict=True))
+    elif len(doers) == len(others) and all(entity.group for entity in others):
+        pairs = list(zip(doers, others, strict=True))
     else:
-        pairs = list(product(doers, objects))
-    yield from (_edge(subject, relation, other) for subject, other in pairs if subject != other)
+        pairs = list(product(doers, others))
+    for subject, other in pairs:
+        if subject != other:
+            yield _edge(subject, pictured_relation(link, subject, other) if is_as_stated else relation, other)
 
 
 def _edge(subject: Entity, relation: str, other: Entity) -> Edge:
     """Whoever has, puts on or is in a hat wears it."""
     if kinds.is_clothing(subject.kind) and other.is_character and relation == "on":
         return Edge(other.id, "wear", subject.id)
-    is_worn = relation in ("put on", "pull on", "try on", "have on", "with", "dress in")
-    is_worn |= relation == "in" and subject.is_character and kinds.is_person(subject.kind)
+    is_worn = relation in GRAMMAR["dressing"] or (relation == "in" and kinds.is_person(subject.kind))
+    is_worn |= relation.split()[-1] == "in" and other.owner == subject.id  # "fell asleep in her hat"
     return Edge(
         subject.id, "wear" if is_worn and subject.is_character and kinds.is_clothing(other.kind) else relation, other.id
     )
@@ -106,7 +111,9 @@ def _stranded(sentence: Span, found: list[Edge], reading: Reading) -> list[Edge]
     for ground in real:
         prep, verb = first_of_list(ground).head.lower_, governing_verb(ground)
         is_free = all(entity.id not in linked for entity in reading.entities_at(ground))
-        is_someone_elses = verb is not None and any(one.pos_ == "PRON" and one not in real for one in subjects(verb))
+        is_someone_elses = verb is not None and any(
+            core(one) not in real for one in subjects(verb) if one.dep_ != "attr"
+        )
         if (
             is_free
             and not is_someone_elses

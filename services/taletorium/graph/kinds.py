@@ -53,6 +53,16 @@ def is_person(kind: str) -> bool:
     return is_being(kind) and class_of(kind) is not NounClass.ANIMAL
 
 
+def is_vague(kind: str) -> bool:
+    """A word for someone that does not say what they look like: "neighbour" or "admirer", but not "baker"."""
+    has_a_look = figure_of(kind) or gender_of(kind) or not NOUNS["callings"].isdisjoint(lineage(kind))
+    return kind in NOUNS["vague"] or (class_of(kind) is NounClass.PERSON and not has_a_look)
+
+
+def has_room_for_someone(kind: str) -> bool:
+    return is_scenery(kind) or not NOUNS["seats"].isdisjoint(lineage(kind))
+
+
 def is_thing(kind: str) -> bool:
     """Whether a picture book would draw it."""
     found = class_of(kind)

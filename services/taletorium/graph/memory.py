@@ -15,6 +15,7 @@ class Presence(StrEnum):
     UNSEEN = "unseen"  # in the cast or thought of, but not yet on a page
     HERE = "here"
     AWAY = "away"
+    LOST = "lost"  # until the narration finds it, however often the text names it
     RUBBED_OUT = "rubbed out"  # lasts for one page, which may say goodbye
     BANISHED = "banished"  # rubbed out before that: it returns only when the narration has it act
     CHANGED = "changed"  # it turned into another
@@ -42,6 +43,7 @@ class Entity:
     last_sentence: int = 0
     last_alone: int = 0
     has_acted: bool = False
+    mention_count: int = 0
 
     def add_traits(self, traits: Iterable[str]) -> None:
         self.traits = list(dict.fromkeys([*self.traits, *traits]))[-TRAITS_KEPT:]

@@ -94,8 +94,9 @@ def _is_capitalised(words: list[Word], index: int) -> bool:
     acts = index + 1 < len(words) and words[index + 1].tag in ("VBD", "VBZ", "POS", "CC") and word.tag[0] == "N"
     is_plain_noun = lexicon.is_noun(kinds.singular(lower)) and not kinds.is_being(lower)
     is_given_name = lower in NOUNS["given_names"] and word.tag[0] == "N"
+    is_stuff = lower in COLORS or kinds.class_of(lower) is lexicon.NounClass.SUBSTANCE  # "Water dripped"
     return (
-        word.tag == "NNP"
+        (word.tag == "NNP" and not is_stuff)
         or is_given_name
         or has_epithet
         or (acts and not is_plain_noun and not lower.endswith(("thing", "body")))

@@ -6,14 +6,14 @@ from dataclasses import replace
 from taletorium.graph import kinds
 from taletorium.graph.memory import UNKNOWN_KIND, Entity, Memory, Presence, by_salience, most_salient
 from taletorium.graph.naming import resolve_description, resolve_name
-from taletorium.graph.phrases import Phrase
+from taletorium.graph.newcomers import resolve_newcomer
+from taletorium.graph.phrases import Phrase, tells_apart
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
-from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_verb, role
-from taletorium.graph.words import GRAMMAR, KIN, NOUNS, ORDINALS, SIZES
+from taletorium.graph.syntax import children, first_of_list, is_verb, role
+from taletorium.graph.words import GRAMMAR, KIN, NOUNS, ORDINALS, PLACES, SIZES
 from taletorium.shared.colors import COLORS
 
-_UNCOUNTED = 2  # how many are drawn for "some ducks"
 _GROUP_REACH = 30  # sentences
 _WIDER_WORD_REACH = 12  # sentences
 
@@ -35,12 +35,7 @@ def resolve_noun(phrase: Phrase, reading: Reading) -> list[Entity]:
     known = _rubbed_out(phrase, memory) or _cast_member(phrase, reading)
     if not known and phrase.is_definite:
         known = _same_kind(phrase, reading) or _kin(phrase, reading) or _by_wider_word(phrase, reading)
-    is_just_anybody = (
-        phrase.kind in NOUNS["vague"] and role(phrase.token) not in SUBJECTS and phrase.token.head.lower_ != "with"
-    )
-    if not known and is_just_anybody:  # "made a new friend"
-        return []
-    entities = known or _more_of_the_same(phrase, memory) or _introduce(phrase, reading)
+    entities = known or _more_of_the_same(phrase, memory) or resolve_newcomer(phrase, reading)
     for entity in entities:
         entity.is_character |= phrase.acts
     return entities
@@ -108,12 +103,7 @@ def _cast_member(phrase: Phrase, reading: Reading) -> list[Entity]:
         return []
     if unseen:
         return sorted(unseen, key=lambda entity: bool(entity.name))[:1]
-    is_distinct = phrase.is_other or any(_tells_apart(trait) for trait in phrase.traits)
-    return [] if is_distinct else [one for one in cast if not one.name and reading.memory.age(one) > 0][:1]
-
-
-def _tells_apart(trait: str) -> bool:
-    return trait in COLORS or trait in SIZES or trait in GRAMMAR["ages"] or trait in ORDINALS
+    return [] if phrase.is_distinct else [one for one in cast if not one.name and reading.memory.age(one) > 0][:1]
 
 
 def _same_kind(phrase: Phrase, reading: Reading) -> list[Entity]:
@@ -123,6 +113,8 @@ def _same_kind(phrase: Phrase, reading: Reading) -> list[Entity]:
         lambda entity: entity.kind == phrase.kind,
         lambda entity: _is_called(entity, phrase.kind) or phrase.kind.endswith(f" {entity.kind}"),
         lambda entity: entity.is_character and phrase.kind in entity.traits and kinds.is_being(phrase.kind),
+        lambda entity: phrase.kind in entity.traits and phrase.kind in NOUNS["portions"],  # the loaf of bread
+        lambda entity: phrase.kind in PLACES and PLACES[phrase.kind] == PLACES.get(entity.kind),  # river or stream
     )
     same = next((found for test in tests if (found := list(filter(test, fitting)))), [])
     if phrase.is_plural:
@@ -147,7 +139,7 @@ def _fits(entity: Entity, phrase: Phrase, reading: Reading) -> bool:
 
 def _pick(phrase: Phrase, same: list[Entity], reading: Reading) -> list[Entity]:
     """One of several: "the second pig", "the youngest son", "the other duck", "the old owl"."""
-    matching = [entity for entity in same if any(_tells_apart(t) and t in entity.traits for t in phrase.traits)]
+    matching = [entity for entity in same if any(tells_apart(t) and t in entity.traits for t in phrase.traits)]
     if matching:
         return most_salient(matching)
     for trait in phrase.traits:
@@ -155,9 +147,14 @@ def _pick(phrase: Phrase, same: list[Entity], reading: Reading) -> list[Entity]:
             return same[ORDINALS.index(trait) :][:1]
         if trait in GRAMMAR["eldest"] or trait in GRAMMAR["youngest"]:
             return same[:1] if trait in GRAMMAR["eldest"] else same[-1:]
+    ids = {entity.id for entity in same}
     ranked = sorted(
         by_salience(same),
-        key=lambda one: (-len(set(one.traits) & set(phrase.traits)), bool(one.group) and not one.last_alone),
+        key=lambda one: (
+            -len(set(one.traits) & set(phrase.traits)),
+            bool(one.group) and not one.last_alone,
+            one.owner in ids,  # "the frog" is not the frog's mother
+        ),
     )
     if phrase.is_other:
         return ranked[1:2]
@@ -226,23 +223,6 @@ def _may_be_called(entity: Entity, phrase: Phrase) -> bool:
 def _more_of_the_same(phrase: Phrase, memory: Memory) -> list[Entity]:
     """After "a basket of plums", "plums" and "a plum" are those plums, and keep their look."""
     groups = [entity for entity in memory.current() if entity.group == entity.id and entity.kind == phrase.kind]
-    if not groups or phrase.is_other or phrase.count > 1 or any(map(_tells_apart, phrase.traits)):
+    if not groups or phrase.is_distinct or phrase.count > 1:
         return []
     return memory.group_of(groups[-1]) if phrase.is_plural else [] if groups[-1].is_character else groups[-1:]
-
-
-def _introduce(phrase: Phrase, reading: Reading) -> list[Entity]:
-    count = (phrase.count or _UNCOUNTED) if phrase.is_plural else 1
-    owners = reading.entities_at(*children(phrase.token, "poss"))
-    verb = first_of_list(phrase.token).head
-    if not owners and role(phrase.token) == "dobj" and verb.lemma_ == "have":
-        owners = reading.subjects_of(verb)
-    entities = [reading.memory.introduce(phrase.kind) for _ in range(count)]
-    for entity in entities:
-        entity.group = entities[0].id if count > 1 else ""
-        entity.owner = owners[0].id if owners else ""
-        if owners and owners[0].kind in ("king", "queen") and phrase.kind in ("son", "daughter"):
-            entity.add_traits(["prince" if phrase.kind == "son" else "princess"])
-        if entity.is_character and not entity.gender:
-            entity.gender = kinds.gender_of(" ".join(phrase.traits))
-    return entities

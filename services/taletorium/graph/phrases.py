@@ -43,6 +43,14 @@ class Phrase:
     traits: tuple[str, ...] = ()
     acts: bool = False  # it speaks, or a fable gives it a capital and makes it a subject
 
+    @property
+    def is_distinct(self) -> bool:
+        return self.is_other or any(map(tells_apart, self.traits))
+
+
+def tells_apart(trait: str) -> bool:
+    return trait in COLORS or trait in SIZES or trait in GRAMMAR["ages"] or trait in GRAMMAR["ordinals"]
+
 
 def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
     """The phrase that this token heads, if it may name something to draw."""
@@ -61,7 +69,7 @@ def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
     if not (word.name or acts or kind in known_kinds or noun in known_kinds or _is_doodle(token, kind)):
         return None
     whole = _portion_of(token) or token
-    modifiers = [written(modifier) for modifier in _modifiers(token)]
+    modifiers = [written(modifier) for modifier in _modifiers(token)] + [whole.lemma_] * (whole != token)
     determiners = [written(child) for child in children(whole, "det", "predet")]
     is_definite = _is_definite(token, whole, determiners)
     count = _count(token, whole) if is_plural else 1
@@ -207,6 +215,8 @@ def _is_doodle(token: Token, kind: str) -> bool:
     if kinds.class_of(kind) is None and kind not in kinds.DOODLE_KINDS:
         return _is_invented_thing(token, kind, determiners)
     is_bare = not children(token, "det", "poss", "nummod") and token.tag_ == "NN"
+    if is_bare and token.dep_ == "pobj" and token.head.lower_ in GRAMMAR["figurative"] and not kinds.is_being(kind):
+        return False
     is_material = token.head.lower_ == "of" and not is_portion(token.head.head)
     return kinds.is_thing(kind) and not (is_bare and (is_material or kind in ("wood", "glass", "present", "fire")))
 

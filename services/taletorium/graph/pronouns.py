@@ -177,7 +177,7 @@ def _is_empty_it(token: Token) -> bool:
     """ "It rained"; "it was dark"; "it was hard to see"; "it seemed that"."""
     verb = token.head
     if token.dep_ not in SUBJECTS:
-        return verb.lemma_ in ("do", "mean", "know", "believe")
+        return verb.lemma_ in ("do", "mean", "know", "believe", "say")
     verbs = [verb, *children(verb, "xcomp")]
     said = [*verbs, *(word for each in verbs for word in children(each, "acomp", "attr"))]
     is_about_the_day = any(

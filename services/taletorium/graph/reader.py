@@ -16,7 +16,7 @@ from taletorium.graph.parsing import parse, word_of
 from taletorium.graph.phrases import read_phrase
 from taletorium.graph.pronouns import invent_referent, resolve_pronoun
 from taletorium.graph.reading import Reading
-from taletorium.graph.setting import read_setting
+from taletorium.graph.setting import darken_for_the_moon, read_setting
 from taletorium.graph.speech import begin_quotation
 from taletorium.graph.stage import MOST_NODES, choose_stage
 from taletorium.graph.syntax import first_of_list, governing_verb, joined
@@ -58,6 +58,7 @@ def read_page(
 
     stage, edges = choose_stage(reading)
     settle_looks(stage, seed)
+    darken_for_the_moon(stage, memory.setting)
     memory.stage, memory.edges = [entity.id for entity in stage], edges
     players.say_goodbye(memory)
     memory.forget_the_faintest()

@@ -6,8 +6,9 @@ from spacy.tokens import Token
 
 from taletorium.graph.memory import Edge, Entity, Memory, Presence
 from taletorium.graph.phrases import Phrase, core
-from taletorium.graph.reality import Reality
+from taletorium.graph.reality import Reality, happens
 from taletorium.graph.syntax import SUBJECTS, first_of_list, governing_verb, joined, role, subjects
+from taletorium.graph.words import GRAMMAR
 
 _ROLE_SALIENCE = {"nsubj": 1.0, "nsubjpass": 1.0, "ROOT": 1.0, "attr": 0.9, "dobj": 0.65, "dative": 0.65, "poss": 0.5}
 _OTHER_SALIENCE = 0.45
@@ -55,6 +56,7 @@ class Reading:
             entity.salience = max(entity.salience, gain) + _REPEAT_SHARE * min(entity.salience, gain)
             entity.last_sentence = self.memory.sentence_count
             entity.has_acted |= role(phrase.token) == "nsubj"
+            entity.mention_count += 1
             if len(entities) == 1 and len(joined([first_of_list(phrase.token)])) == 1:
                 entity.last_alone = entity.last_sentence
         for entity in shown:
@@ -89,8 +91,23 @@ def _is_shown(entity: Entity, phrase: Phrase) -> bool:
         return is_acting and reality is Reality.REAL and not phrase.pronoun
     if entity.presence == Presence.RUBBED_OUT:
         return False
+    if entity.presence == Presence.LOST:
+        return _is_found(phrase)
     is_spoken_of = reality is Reality.SPOKEN and entity.presence != Presence.AWAY
     return reality is Reality.REAL or is_spoken_of or entity.is_drawing
+
+
+def _is_found(phrase: Phrase) -> bool:
+    """ "There was the bucket" and "she found it", but not "he looked for the bucket" or "he had put it somewhere"."""
+    verb = governing_verb(phrase.token)
+    if verb is None or not happens(phrase.token) or phrase.reality is Reality.NOTHING:
+        return False
+    if phrase.pronoun or phrase.reality is not Reality.REAL:
+        is_pointed_at = any(word.lower_ in ("here", "there") for word in verb.children)
+        return verb.lemma_ in GRAMMAR["finding"] or (is_pointed_at and phrase.reality is Reality.SPOKEN)
+    is_reported = verb.dep_ == "ccomp" and verb.head.lemma_ in GRAMMAR["speaking"]
+    is_sought = verb.lemma_ in GRAMMAR["wanting"] | {"love"} or phrase.token.head.lower_ in ("for", "about", "without")
+    return not (is_reported or is_sought)
 
 
 def _salience(phrase: Phrase) -> float:

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from spacy.tokens import Token
 
+from taletorium.graph import kinds
 from taletorium.graph.parsing import word_of
-from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_negated, is_verb
+from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_negated, is_verb, written
 from taletorium.graph.words import GRAMMAR
 
 
@@ -104,8 +105,10 @@ def _is_in_a_dream(verb: Token) -> bool:
 
 
 def _is_wanted(noun: Token) -> bool:
-    """ "Wanted a cake"; "looked for a stick"; "did not have a hat"; "if a wolf came"."""
+    """ "Wanted a cake"; "used it for a table"; "did not have a hat"; "if a wolf came"."""
     clause = _clause(noun)
+    if noun.head.lower_ == "for" and noun.tag_ == "NN" and not kinds.is_being(written(noun)):
+        return True
     for link, head in pairwise(clause):
         if link.dep_ in SUBJECTS and not _is_supposed(head):
             if head.dep_ != "ccomp":

@@ -2,6 +2,7 @@
 
 from spacy.tokens import Span, Token
 
+from taletorium.graph.memory import Entity, Setting
 from taletorium.graph.parsing import word_of
 from taletorium.graph.phrases import is_portion
 from taletorium.graph.reading import Reading
@@ -11,13 +12,14 @@ from taletorium.graph.words import GRAMMAR, PLACES, SKY_TIMES, TIMES, WEATHERS
 from taletorium.shared.lexicon import singular
 
 _INSIDE = ("in", "into", "inside", "through")
+_NIGHT_SKY = frozenset(("moon", "star"))
 
 
 def read_setting(sentence: Span, reading: Reading) -> None:
     setting = reading.memory.setting
     told = [token for token in sentence if not word_of(token).speech and _is_so(token)]
     for token in told:
-        setting.time = _time(token) or setting.time
+        setting.time = _time(token, has_time=bool(setting.time)) or setting.time
         setting.weather = _weather(token, setting.weather)
     places = [(strength, token.i, token) for token in told if (strength := _placing(token, bool(setting.place)))]
     if places and not reading.is_part_of_a_goodbye(token := max(places)[2]):
@@ -26,6 +28,22 @@ def read_setting(sentence: Span, reading: Reading) -> None:
         if place != setting.place and (setting.place or is_journey):
             reading.has_changed_place = True
         setting.place = place
+
+
+def darken_for_the_moon(stage: list[Entity], setting: Setting) -> None:
+    """Where the text gives no time, a page with the moon or stars and no sun is at night."""
+    shown = {entity.kind for entity in stage}
+    if not setting.time and "sun" not in shown and (setting.place in ("moon", "space") or shown & _NIGHT_SKY):
+        setting.time = "night"
+
+
+def suits_sky(entity: Entity, setting: Setting) -> bool:
+    """The last page's sun does not stay for the night or the rain, nor its moon for the day."""
+    if entity.is_character or entity.kind == setting.place:
+        return True
+    if entity.kind == "sun":
+        return setting.time != "night" and setting.weather not in ("rain", "storm")
+    return entity.kind not in _NIGHT_SKY or setting.time not in ("morning", "day")
 
 
 def _is_so(token: Token) -> bool:
@@ -57,14 +75,15 @@ def _placing(token: Token, has_place: bool) -> int:
     return int(not has_place and noun != "moon" and prep != "from")
 
 
-def _time(token: Token) -> str:
-    """ "That night"; "the sun rose"; "it grew dark". Not "every night" or "until morning"."""
+def _time(token: Token, has_time: bool) -> str:
+    """ "That night"; "the sun rose"; "it grew dark". Not "until morning", nor "every night" once the time is known."""
     if token.dep_ == "nsubj" and (time := SKY_TIMES.get(f"{token.lemma_} {verb_phrase(token.head)}")):
         return time
     if token.lemma_ == "dark" and token.dep_ == "acomp":
         return "night" * any(subject.lower_ in ("it", "sky") for subject in children(token.head, "nsubj"))
     around = {word.lower_ for word in (token.head, *token.children)}
-    is_general = token.tag_ == "NNS" or not around.isdisjoint(GRAMMAR["other_times"])
+    is_habit = token.tag_ == "NNS" or not around.isdisjoint(("every", "each", "all"))
+    is_general = (is_habit and has_time) or not around.isdisjoint(GRAMMAR["other_times"])
     is_just_a_day = token.lower_ == "day" and around.isdisjoint(
         ("one", "next", "sunny", "fine", "hot", "new", "bright")
     )

@@ -9,6 +9,7 @@ from taletorium.graph.memory import Edge, Entity, Presence
 from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
+from taletorium.graph.setting import suits_sky
 from taletorium.graph.syntax import SUBJECTS, first_of_list, role
 
 MOST_NODES = 12
@@ -17,6 +18,9 @@ _FEWEST_PROPS = 3
 _HELD_KEPT = 2
 _PROP_LIFE = 16  # the sentences for which something is still held or sat on, though the text has forgotten it
 _SCENERY_KEPT = 3
+_MAIN_MENTIONS = 3
+_PATIENCE, _CAST_PATIENCE = 8, 12  # the sentences for which a main character stays without a mention
+_HEARSAY_NODES = 4  # past this, nothing is added that is only talked about
 _HERO, _CHARACTER, _DRAWING, _BORNE, _PROP, _SCENERY, _HEARSAY = 200, 100, 90, 30, 20, 22, 10
 
 
@@ -26,6 +30,7 @@ def choose_stage(reading: Reading) -> tuple[list[Entity], list[Edge]]:
     if worth:
         if not reading.has_changed_place and not any(entity.is_character for entity in worth):  # a page about things
             worth |= {entity: _CHARACTER - rank for rank, entity in enumerate(last) if entity.is_character}
+        worth |= {entity: _CHARACTER for entity in last if entity not in worth and _is_still_there(entity, reading)}
         edges = reduce(with_edge, reading.edges, _lasting(reading, worth, last))
     else:  # a page about nobody
         kept = [entity for entity in last if not (reading.has_changed_place and _is_scenery(entity))]
@@ -40,9 +45,18 @@ def choose_stage(reading: Reading) -> tuple[list[Entity], list[Edge]]:
     return stage, [edge for edge in edges if edge.subject in ids and edge.object in ids]
 
 
+def _is_still_there(entity: Entity, reading: Reading) -> bool:
+    """A main character need not be named on every page, so long as nobody has gone anywhere."""
+    is_main = entity.cast_number or (entity.has_acted and entity.mention_count >= _MAIN_MENTIONS - bool(entity.name))
+    patience = _CAST_PATIENCE if entity.cast_number else _PATIENCE
+    is_about = entity.presence == Presence.HERE and reading.memory.age(entity) <= patience
+    return bool(entity.is_character and is_main and is_about and not reading.has_changed_place)
+
+
 def _last_stage(reading: Reading) -> list[Entity]:
     """Whoever walked off is gone, unless that would leave nobody."""
-    last = [entity for entity in reading.memory.find(reading.memory.stage) if entity not in reading.displaced]
+    memory = reading.memory
+    last = [one for one in memory.find(memory.stage) if one not in reading.displaced and suits_sky(one, memory.setting)]
     here = [entity for entity in last if entity.presence == Presence.HERE]
     if any(entity.is_character for entity in here):
         return here
@@ -61,10 +75,13 @@ def _mentioned(reading: Reading) -> dict[Entity, float]:
     base: dict[Entity, float] = {}
     extra: Counter[Entity] = Counter()
     for mention in reading.mentions.values():
-        for entity in mention.shown:
+        for entity in (entity for entity in mention.shown if entity.presence != Presence.LOST):
             base[entity] = max(base.get(entity, 0), _base_worth(entity, mention.phrase))
             extra[entity] += 3 if role(mention.phrase.token) in SUBJECTS else 2
-    return {entity: base[entity] + min(extra[entity], 30) + 4 * min(handled[entity.id], 2) for entity in base}
+    hearsay = [entity for entity in base if base[entity] == _HEARSAY]
+    seen = [entity for entity in base if base[entity] > _HEARSAY]
+    kept = seen + sorted(hearsay, key=lambda entity: -extra[entity])[: max(0, _HEARSAY_NODES - len(seen))]
+    return {entity: base[entity] + min(extra[entity], 30) + 4 * min(handled[entity.id], 2) for entity in kept}
 
 
 def _base_worth(entity: Entity, phrase: Phrase) -> float:
@@ -73,10 +90,11 @@ def _base_worth(entity: Entity, phrase: Phrase) -> float:
     if entity.is_drawing:
         return _DRAWING
     is_in_general = phrase.is_plural and not (phrase.is_definite or phrase.count) and role(phrase.token) == "pobj"
+    is_unmet_person = kinds.is_person(entity.kind) and not entity.color
     if is_in_general and entity.is_character:  # "a nuisance to men"
-        return _PROP
+        return 0 if is_unmet_person else _PROP
     if phrase.reality is Reality.SPOKEN:
-        return _PROP if entity.is_character and entity.color else _HEARSAY
+        return _PROP if entity.color else 0 if is_unmet_person and not entity.name else _HEARSAY
     return _CHARACTER if entity.is_character else _PROP
 
 

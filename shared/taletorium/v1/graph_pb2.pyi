@@ -45,6 +45,7 @@ class Entity(_message.Message):
     LAST_SENTENCE_FIELD_NUMBER: _builtins.int
     LAST_ALONE_FIELD_NUMBER: _builtins.int
     HAS_ACTED_FIELD_NUMBER: _builtins.int
+    MENTION_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The node's id: "n1", "n2"... or the id that the gateway gave to a child's drawing."""
     name: _builtins.str
@@ -74,7 +75,7 @@ class Entity(_message.Message):
     turned_from: _builtins.str
     """The id of the entity that turned into this one, if any."""
     presence: _builtins.str
-    """"unseen", "here", "away", "rubbed out", "banished" or "changed"."""
+    """"unseen", "here", "away", "lost", "rubbed out", "banished" or "changed"."""
     salience: _builtins.float
     """How strongly a pronoun is drawn to it. Each mention adds to it, and it fades with each sentence."""
     last_sentence: _builtins.int
@@ -83,6 +84,8 @@ class Entity(_message.Message):
     """The sentence that last mentioned it on its own, and not among others."""
     has_acted: _builtins.bool
     """Whether it has been the subject of a clause."""
+    mention_count: _builtins.int
+    """How many times the tale has mentioned it."""
     @_builtins.property
     def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The latest words that tell it from others of its kind: "little", "red", "second"."""
@@ -110,10 +113,11 @@ class Entity(_message.Message):
         last_sentence: _builtins.int = ...,
         last_alone: _builtins.int = ...,
         has_acted: _builtins.bool = ...,
+        mention_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "has_acted", b"has_acted", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_alone", b"last_alone", "last_sentence", b"last_sentence", "name", b"name", "owner", b"owner", "presence", b"presence", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "has_acted", b"has_acted", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_alone", b"last_alone", "last_sentence", b"last_sentence", "mention_count", b"mention_count", "name", b"name", "owner", b"owner", "presence", b"presence", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
