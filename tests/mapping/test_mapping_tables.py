@@ -6,7 +6,7 @@ from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.tables import DOODLES, PHRASES, PREPOSITIONS, SECOND_SENSES, read_table
 from taletorium.mapping.train import LISTED
 from taletorium.mapping.vectors import WordVectors
-from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES
+from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES, figure_category
 from taletorium.shared.layout_words import LAYOUT_RELATIONS
 
 
@@ -28,3 +28,7 @@ def test_the_shipped_vectors_are_those_of_the_tables_and_the_encoders(part):
     assert vectors.words == LISTED[part], "run: taletorium train mapping"
     word = vectors.words[0]
     assert vectors.of(word) @ vectors.of(word.upper()) > 0.999  # the capitals are unlisted, so are encoded now
+
+
+def test_a_listed_noun_with_a_figure_has_the_figures_category():
+    assert [noun for noun, category in DOODLES.items() if figure_category(noun) not in (None, category)] == []

@@ -1,12 +1,16 @@
 import io
 from xml.etree import ElementTree
 
+import numpy as np
+import pytest
 import resvg_py
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from taletorium.render.silhouette import silhouette
 from taletorium.render.svg import page_svg
+from taletorium.shared import limits
 from taletorium.v1.page_pb2 import Box, Node, Page, Setting, Stroke
 
 SQUARE = Stroke(x=[0, 255, 255, 0, 0], y=[0, 0, 255, 255, 0])
@@ -36,8 +40,62 @@ def test_a_doodle_hides_the_lines_behind_it():
     behind = Node(box=MIDDLE, strokes=[Stroke(x=[0, 255], y=[0, 255])], color_hex="#000000", weight=2)
     front = Node(box=MIDDLE, strokes=[SQUARE], color_hex="#0000aa", weight=1)
     assert pixel(Page(nodes=[front, behind]), 0.5, 0.5) == (0, 0, 0)
-    assert min(pixel(Page(nodes=[behind, front]), 0.5, 0.5)) > 150
+    assert min(pixel(Page(nodes=[behind, front]), 0.5, 0.5)) > 120
 
 
 def test_night_is_darker_than_day():
     assert sum(pixel(Page(setting=Setting(time="night")), 0.5, 0.01)) < sum(pixel(Page(), 0.5, 0.01))
+
+
+def test_it_does_not_rain_indoors():
+    wet, dry = (Setting(place="kitchen", weather=weather) for weather in ("rain", ""))
+    assert page_svg(Page(setting=wet)) == page_svg(Page(setting=dry)) != page_svg(Page())
+
+
+def test_an_outline_of_several_strokes_with_gaps_is_filled():
+    sides = [([15, 240], [0, 0]), ([255, 255], [15, 240]), ([240, 15], [255, 255]), ([0, 0], [240, 15])]
+    node = Node(box=MIDDLE, strokes=[Stroke(x=x, y=y) for x, y in sides], color_hex="#aa0000", weight=1)
+    red, green, _ = pixel(Page(nodes=[node]), 0.5, 0.5)
+    assert red > green + 50
+
+
+def test_the_ground_closes_a_mountain_but_not_a_zigzag():
+    node = Node(category="mountain", box=MIDDLE, strokes=[Stroke(x=[0, 128, 255], y=[255, 0, 255])], weight=1)
+    assert pixel(Page(nodes=[node]), 0.5, 0.5) != pixel(Page(), 0.5, 0.5)
+    node.category = "zigzag"
+    assert pixel(Page(nodes=[node]), 0.5, 0.5) == pixel(Page(), 0.5, 0.5)
+
+
+def test_a_childs_black_pen_is_filled_with_paper_and_a_red_one_with_red():
+    patch = Stroke(x=[20, 90, 90, 20, 20], y=[20, 20, 90, 90, 20], color_hex="#dd0000")
+    page = Page(nodes=[Node(box=MIDDLE, strokes=[patch, SQUARE], color_hex="#3b3236", weight=1, drawn_by_child=True)])
+    assert min(pixel(page, 0.6, 0.6)) > 240
+    red, green, _ = pixel(page, 0.35, 0.35)
+    assert red > green + 50
+
+
+def test_dark_skin_is_dark():
+    face = Stroke(x=SQUARE.x, y=SQUARE.y, color_hex="#7a3000")
+    assert sum(pixel(Page(nodes=[Node(category="person", box=MIDDLE, strokes=[face], weight=1)]), 0.5, 0.5)) < 360
+
+
+def test_a_thing_with_a_drawing_has_no_word_on_it():
+    node = Node(kind="heart", category="placeholder", box=MIDDLE, strokes=[SQUARE], weight=1)
+    assert "<text" not in page_svg(Page(nodes=[node]))
+
+
+@pytest.mark.parametrize("points", [[[5, 5]], [[5, 5], [5, 5]], [[0, 0], [90, 40]], [[0, 0], [0, 90], [0, 10]]])
+def test_a_dot_or_a_straight_line_encloses_nothing(points):
+    assert silhouette([np.array(points, dtype=float)]) == []
+
+
+def test_the_largest_scribble_has_one_small_silhouette():
+    lines = np.random.default_rng(0).uniform(0, 255, (limits.STROKES, limits.POINTS // limits.STROKES, 2))
+    (outline,) = silhouette(list(lines))
+    assert len(outline) < 100
+
+
+@given(st.lists(st.lists(st.tuples(st.integers(0, 255), st.integers(0, 255)), min_size=1), min_size=1))
+def test_any_silhouette_stays_by_its_lines(strokes):
+    for outline in silhouette([np.array(points, dtype=float) for points in strokes]):
+        assert -10 < outline.min() <= outline.max() < 265

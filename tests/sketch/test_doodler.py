@@ -1,10 +1,20 @@
+import tomllib
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taletorium.shared.catalogue import CATEGORIES, FIGURE_CATEGORIES, PERSON, PLACEHOLDER, figure_category
+from taletorium.shared.catalogue import (
+    CATEGORIES,
+    FIGURE_CATEGORIES,
+    PERSON,
+    PLACEHOLDER,
+    built_as,
+    figure_category,
+    figure_of,
+)
 from taletorium.shared.training import load_weights
 from taletorium.sketch.decoder import MAX_POINTS, START, StrokeDecoder
 from taletorium.sketch.doodler import Doodler, Order
@@ -39,8 +49,8 @@ def test_three_pigs_are_three_different_pigs(doodler):
 
 
 def test_a_doodle_does_not_depend_on_its_neighbours(doodler):
-    (alone,) = doodler.draw([Order("owl", seed=5)])
-    among = doodler.draw([Order(PERSON, "king", 1), Order("owl", seed=5), Order("castle", seed=2)])[1]
+    (alone,) = doodler.draw([Order("cat", seed=5)])
+    among = doodler.draw([Order(PERSON, "king", 1), Order("cat", seed=5), Order("castle", seed=2)])[1]
     assert widest_gap(alone.lines, among.lines) < 0.01
 
 
@@ -70,14 +80,14 @@ def test_smoothing_rounds_a_ring_and_leaves_a_square():
 
 def test_the_catalogue_and_the_parts_agree():
     assert set(FIGURES) == {*FIGURE_CATEGORIES, PERSON, PLACEHOLDER}
-    assert set(FIGURE_CATEGORIES.values()) <= {*CATEGORIES, PERSON}
+    assert set(FIGURE_CATEGORIES.values()) <= {*CATEGORIES, PERSON, PLACEHOLDER}
     assert {part for figure in FIGURES.values() for part in figure["parts"].replace("|", " ").split()} == set(PARTS)
     assert all(shape.color in COLORS and shape.geometry.is_valid for part in PARTS for shape in shapes_of(part))
 
 
 @pytest.mark.parametrize(
     ("kind", "category"),
-    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("teddy bear", None), ("owl", None)],
+    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("teddy bear", None), ("cat", None)],
 )
 def test_a_kind_stands_on_a_category(kind, category):
     assert figure_category(kind) == category
@@ -108,3 +118,29 @@ def test_any_figure_is_a_colour_for_each_line(name, seed):
     lines, colors = build_figure(name, np.random.default_rng(seed))
     assert 0 < len(lines) == len(colors) < 80
     assert all(len(line) > 1 and np.isfinite(line).all() for line in lines)
+
+
+def test_no_two_parts_have_one_name():
+    files = [path for path in (WEIGHTS.parent / "parts").glob("*.toml") if path.stem != "figures"]
+    assert sum(len(tomllib.loads(path.read_text())) for path in files) == len(PARTS)
+
+
+@pytest.mark.parametrize(
+    ("kind", "category", "figure"),
+    [
+        ("golden egg", "potato", "egg"),
+        ("potato", "potato", None),
+        ("balloon", "hot air balloon", "balloon"),
+        ("hot air balloon", "hot air balloon", None),
+        ("heart", PLACEHOLDER, "heart"),
+        ("hinge", PLACEHOLDER, PLACEHOLDER),
+        ("wyvern", "dragon", "dragon"),
+        ("", "dragon", None),
+    ],
+)
+def test_a_kind_is_built_as_its_own_figure_or_its_categorys(kind, category, figure):
+    assert built_as(kind, category) == figure
+
+
+def test_a_thing_is_not_a_being():
+    assert (figure_of("egg"), figure_of("sea otter")) == (None, "otter")

@@ -13,8 +13,8 @@ from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_C
 SENTENCE = "Once upon a time there was a {} in the forest."
 
 
-def evaluate(data: Path, weights: Path) -> dict[str, float]:
-    """The labels ship with the package, so `data` is not used. Unlisted nouns are those that no table names."""
+def evaluate(weights: Path) -> dict[str, float]:
+    """The labels ship with the package. Unlisted nouns are those that no table names."""
     accepted: dict[str, list[str]] = read_table("test_nouns")
     unlisted = [noun for noun in accepted if listed_category(noun) is None]
     clip = ClipEncoder()

@@ -10,8 +10,7 @@ from taletorium.shared.layout_words import LAYOUT_WORDS
 LISTED = {NOUN: sorted({*DOODLES, *LAYOUT_WORDS}), VERB: sorted(VERBS)}
 
 
-def train(data: Path, out: Path, work: Path, minutes: float) -> None:
-    """Nothing is learned, so only `out` is used."""
+def train(out: Path) -> None:
     clip = ClipEncoder()
     for part, words in LISTED.items():
         save_vectors(words, part, clip, out)

@@ -1,57 +1,78 @@
-"""One node as SVG: a pale wash that hides what is behind it, and then its lines."""
+"""One node as SVG: a wash that hides what is behind it, and then its lines."""
 
-from math import dist
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement
 
+import numpy as np
+
 from taletorium.render.backdrop import HEIGHT, WIDTH
-from taletorium.shared.catalogue import PLACEHOLDER
+from taletorium.render.silhouette import Line, silhouette
+from taletorium.shared.catalogue import PLACEHOLDER, built_as
 from taletorium.shared.strokes import GRID
 from taletorium.v1.page_pb2 import Node, Stroke
 
-Point = tuple[float, float]
-
-INK = "#3b3236"
-WASH_STRENGTH = 0.25
-PALEST_LINE = 0.62
-NEARLY_CLOSED = 0.4
+INK, PAPER = "#3b3236", "#fffdf7"
+# How much of its colour a wash has. Skin, hair and clothes need the most, to read as dark or fair.
+PEN_WASH, NODE_WASH, PART_WASH = 0.3, 0.45, 0.72
+PALEST_LINE, LINE_SHADE = 0.6, 0.18
+GREYEST_PEN = 40  # the spread of red, green and blue below which a pen is a pencil
+MOST_PENS = 8
+# People leave the bottom of these open, for the ground to close.
+OPEN_BELOW = frozenset({"barn", "cactus", "castle", "church", "house", "mountain", "palm tree", "skyscraper", "tree"})
 
 
 def draw_doodle(svg: Element, node: Node) -> None:
     group = SubElement(svg, "g", {"data-node": node.id, "stroke-linecap": "round", "stroke-linejoin": "round"})
     SubElement(group, "title").text = node.name
-    lines = [(_on_canvas(stroke, node), stroke.color_hex or node.color_hex or INK) for stroke in node.strokes]
-    for points, color in sorted(lines, key=lambda line: -_extent(line[0])):
-        if len(points) > 2 and dist(points[0], points[-1]) < NEARLY_CLOSED * _length(points):
-            SubElement(group, "path", d=_path(points), fill=_blend(color, 255, 1 - WASH_STRENGTH))
+    lines = [_on_canvas(stroke, node) for stroke in node.strokes]
+    figure = None if node.drawn_by_child else built_as(node.kind, node.category)
+    for outline, color in _part_washes(node, lines) if figure else _pen_washes(node, lines):
+        SubElement(group, "path", d=_path(outline), fill=color)
     side = max((node.box.x1 - node.box.x0) * WIDTH, (node.box.y1 - node.box.y0) * HEIGHT)
-    width = f"{node.weight * min(4.6, 2 + side / 110):.1f}"
-    for points, color in lines:
-        SubElement(group, "path", {"d": _path(points), "fill": "none", "stroke": _dark(color), "stroke-width": width})
-    if node.category == PLACEHOLDER and not node.drawn_by_child:
+    width = f"{node.weight * min(4.6, 1.6 + side / 110):.1f}"
+    for line, stroke in zip(lines, node.strokes, strict=True):
+        color = _dark(_blend(_color(stroke, node), 0, LINE_SHADE) if figure else _color(stroke, node))
+        SubElement(group, "path", {"d": _path(line), "fill": "none", "stroke": color, "stroke-width": width})
+    if figure == PLACEHOLDER:
         _label(group, node)
 
 
-def _on_canvas(stroke: Stroke, node: Node) -> list[Point]:
+def _part_washes(node: Node, lines: list[Line]) -> Iterator[tuple[Line, str]]:
+    """A figure's parts come back to front, and those that take a wash are closed."""
+    for line, stroke in zip(lines, node.strokes, strict=True):
+        if len(line) > 2 and (line[0] == line[-1]).all():
+            yield line, _blend(_color(stroke, node), 255, 1 - (PART_WASH if stroke.color_hex else NODE_WASH))
+
+
+def _pen_washes(node: Node, lines: list[Line]) -> Iterator[tuple[Line, str]]:
+    """The whole drawing takes its widest pen's wash, and what another pen encloses takes that pen's."""
+    pens: dict[str, list[Line]] = {}
+    for line, stroke in zip(lines, node.strokes, strict=True):
+        pens.setdefault(_color(stroke, node), []).append(line)
+    widest_first = sorted(pens, key=lambda pen: -np.ptp(np.concatenate(pens[pen]), axis=0).prod())
+    if node.category in OPEN_BELOW:
+        lines = [*lines, _on_canvas(Stroke(x=[0, GRID], y=[GRID, GRID]), node)]
+    for number, pen in enumerate(widest_first[:MOST_PENS]):
+        is_pencil = node.drawn_by_child and np.ptp(list(bytes.fromhex(pen[1:]))) < GREYEST_PEN
+        wash = PAPER if is_pencil else _blend(pen, 255, 1 - (PEN_WASH if node.drawn_by_child else NODE_WASH))
+        yield from ((outline, wash) for outline in silhouette(pens[pen] if number else lines))
+
+
+def _color(stroke: Stroke, node: Node) -> str:
+    return stroke.color_hex or node.color_hex or INK
+
+
+def _on_canvas(stroke: Stroke, node: Node) -> Line:
     box = node.box
     left, right = (box.x1, box.x0) if node.flipped else (box.x0, box.x1)
-    return [
-        ((left + (right - left) * x / GRID) * WIDTH, (box.y0 + (box.y1 - box.y0) * y / GRID) * HEIGHT)
-        for x, y in zip(stroke.x, stroke.y, strict=True)
-    ]
+    shares = np.column_stack([stroke.x, stroke.y]) / GRID
+    line: Line = (shares * [right - left, box.y1 - box.y0] + [left, box.y0]) * [WIDTH, HEIGHT]
+    return line
 
 
-def _extent(points: list[Point]) -> float:
-    xs, ys = zip(*points, strict=True)
-    return float((max(xs) - min(xs)) * (max(ys) - min(ys)))
-
-
-def _length(points: list[Point]) -> float:
-    return sum(map(dist, points, points[1:]))
-
-
-def _path(points: list[Point]) -> str:
+def _path(line: Line) -> str:
     """The closing `h0` makes a lone point show as a dot."""
-    return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points) + "h0"
+    return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in line.tolist()) + "h0"
 
 
 def _blend(color: str, grey: int, share: float) -> str:

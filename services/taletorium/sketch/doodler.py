@@ -9,7 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from taletorium.shared.catalogue import CATEGORIES, FIGURE_CATEGORIES, PERSON, PLACEHOLDER, figure_of
+from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, built_as
 from taletorium.shared.devices import best_device
 from taletorium.shared.training import load_weights
 from taletorium.sketch.decoder import DOWN, END, MAX_POINTS, StrokeDecoder
@@ -49,7 +49,7 @@ class Doodler:
 
     def draw(self, orders: Sequence[Order]) -> list[Doodle]:
         randoms = [np.random.default_rng(order.seed) for order in orders]
-        figures = [_figure_for(order) for order in orders]
+        figures = [built_as(order.kind, order.category) for order in orders]
         learned = [row for row, figure in enumerate(figures) if figure is None]
         styles = [_style_for(orders[row]) for row in learned]
         decoded = iter(self.decode(styles, [randoms[row] for row in learned]))
@@ -73,13 +73,6 @@ class Doodler:
         best = likelihood.view(-1, TRIES).argmax(1).tolist()
         tries = points.cpu().split(TRIES)
         return [_lines(tries[row][best[row]], style.faces_left) for row, style in enumerate(styles)]
-
-
-def _figure_for(order: Order) -> str | None:
-    figure = figure_of(order.kind)
-    if figure and FIGURE_CATEGORIES[figure] == order.category:
-        return figure
-    return order.category if order.category in (PERSON, PLACEHOLDER) else None
 
 
 def _style_for(order: Order) -> Style:

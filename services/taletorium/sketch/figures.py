@@ -1,4 +1,4 @@
-"""Figures built from parts, for the people and creatures that Quick, Draw! cannot teach."""
+"""Figures built from parts, for the people, creatures and things that Quick, Draw! cannot teach."""
 
 import tomllib
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from svg.path import parse_path
 
 from taletorium.sketch.lines import Line, Lines
 
-CURVE_STEPS, OVAL_STEPS = 8, 28
+CURVE_STEPS, OVAL_STEPS = 12, 32
 SMALLEST_REMNANT = 3.0  # of a shape that is mostly hidden: an area, or a line's length
 
 
@@ -21,9 +21,10 @@ def _table(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "parts" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-PARTS: dict[str, list[str]] = _table("people") | _table("animals")
+_THINGS = _table("things")
+PARTS: dict[str, list[str]] = _table("people") | _table("animals") | _table("creatures") | _THINGS
 COLORS: dict[str, list[str]] = _table("figures")["colors"]
-FIGURES: dict[str, dict[str, Any]] = _table("figures")["figures"]
+FIGURES: dict[str, dict[str, Any]] = _table("figures")["figures"] | {name: {"parts": name} for name in _THINGS}
 
 
 @dataclass(frozen=True)
