@@ -124,3 +124,43 @@ def test_a_full_stage_leaves_every_doodle_showing():
     names = ["apple", "dog", "cake", "cat", "star", "flower", "tree"]
     page = arrange([thing(f"{name}{number}") for name in names for number in range(6)])
     assert max(covered(a.box, b.box) for a, b in combinations(page.values(), 2) if "tree" not in a.id + b.id) < 0.4
+
+
+@pytest.mark.parametrize("support", [thing("key"), thing("hinge", category="placeholder", size=2)])
+def test_nobody_stands_on_what_could_not_bear_them(support):
+    page = arrange([hero("person"), support], ("person", "on", support.id))
+    assert covered(page["person"].box, page[support.id].box) == 0
+    assert page["person"].box.y1 > 0.8
+    assert height(page["person"]) > 0.35
+
+
+def test_an_ant_may_stand_on_an_apple():
+    page = arrange([thing("ant", is_character=True), thing("apple")], ("ant", "on", "apple"))
+    assert page["ant"].box.y1 < centre(page["apple"])[1]
+
+
+@SEEDS
+@pytest.mark.parametrize("left", [["owl", "dog"], ["owl", "dog", "pond"]])
+def test_a_hero_grows_again_when_the_boat_has_gone(seed, left):
+    items = [hero("owl"), hero("dog"), thing("sailboat"), thing("pond")]
+    first = arrange(items, ("owl", "in", "sailboat"), seed=seed)
+    second = arrange(on_stage([item for item in items if item.id in left], first, may_settle=True))
+    assert height(first["owl"]) < 0.3 < 0.35 < height(second["owl"])
+
+
+def test_the_view_turns_to_those_who_are_left_unless_a_child_drew_there():
+    owl, dog = hero("owl", (0.04, 0.5, 0.2475, 0.895), may_settle=True), hero("dog", (0.25, 0.6, 0.565, 0.9))
+    assert arrange([owl, dog])["owl"].box == owl.box
+    dog.may_settle = True
+    page = arrange([owl, dog])
+    assert page["owl"].box.x0 == pytest.approx(1 - page["dog"].box.x1, abs=0.01)
+
+
+def test_a_fables_small_hero_is_drawn_large():
+    assert height(arrange([thing("mouse", is_character=True), thing("house")])["mouse"]) > 0.3
+
+
+def test_two_on_a_hill_stand_on_its_slopes():
+    items = [hero("owl"), hero("person"), thing("hill", category="mountain", aspect=2.4)]
+    page = arrange(items, ("owl", "on", "hill"), ("person", "on", "hill"))
+    assert all(page[name].box.y1 > centre(page["hill"])[1] for name in ("owl", "person"))

@@ -39,3 +39,17 @@ def test_a_thing_with_no_box_goes_where_it_belongs():
 
 def test_a_thing_alone_has_no_edges():
     assert relate(thing("apple"))[0] == []
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [thing("pond", (0.5, 0.7, 0.95, 0.95)), thing("owl", (0.62, 0.5, 0.83, 0.88))],
+        [thing(f"person{n}", (0.02 + 0.245 * n, 0.45, 0.245 * (n + 1), 0.95)) for n in range(4)],
+    ],
+    ids=["its water is taken", "the ground is full"],
+)
+def test_a_thing_with_no_box_hides_nobody(others):
+    _, box = relate(thing("sailboat"), *others)
+    assert max(covered(box, other.box) for other in others if other.id != "pond") < 0.08
+    assert box.y1 - box.y0 > 0.2

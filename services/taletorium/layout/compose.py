@@ -6,18 +6,17 @@ import numpy as np
 
 from taletorium.layout.geometry import Array
 from taletorium.layout.groups import Groups
-from taletorium.layout.network import Proposer
 from taletorium.layout.options import options_for
 from taletorium.layout.scene import WIDTH, Box, Item, Link, Placement, Scene
 from taletorium.layout.search import Search
 from taletorium.layout.staging import Staging, stage
-from taletorium.layout.traits import Zone, traits_of, visible
+from taletorium.layout.traits import Traits, Zone, traits_of, visible
 
 CROWD = 14  # with more groups than this, only one proposal is refined
 MISSHAPEN = 0.01
-GENEROUS = 0.22
 NUDGE = 0.08
-WITHOUT_CAST = 1.15
+WITHOUT_CAST, LEAD_EXTENT = 1.15, 0.3
+LOPSIDED = 0.3  # by how much one side's empty margin is wider than the other's
 LAYERS = {Zone.SKY: -3.0, Zone.DISTANCE: -2.0, Zone.FLAT: -1.0}
 
 
@@ -26,9 +25,9 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     if not scene.items:
         return []
     items = [_in_shape(item) for item in scene.items]
-    if not any(item.is_cast for item in items):  # a fable has no cast, so its characters take the room
-        items = [replace(item, size=item.size * WITHOUT_CAST) if item.is_character else item for item in items]
     traits = [traits_of(item, extent) for item, extent in zip(items, proposals[..., 2].mean(0).tolist(), strict=True)]
+    if not any(item.is_cast for item in items):
+        traits = _with_leads(items, traits)
     staging = stage(items, traits, scene.links)
     groups = Groups(staging)
     # Newcomers choose first and scenery last, so that it is the fox who walks to the house.
@@ -48,14 +47,23 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     for group, choice in sorted(chosen, key=lambda pair: _depth(pair[0].root, staging, rough)):
         boxes = groups.build(group.root, rough[group.root], flips, float(group.scales[choice]))
         placements += [Placement(number, box.on_canvas(), flips[number]) for number, box in boxes.items()]
-    return placements
+    return _centred(placements, items)
 
 
-def find_room(item: Item, neighbours: list[Item], proposer: Proposer) -> Box:
-    """A free and fitting place for a child's drawing, large enough to be proud of. Nothing else moves."""
-    generous = replace(item, size=item.size * max(1.0, GENEROUS / traits_of(item).extent))
-    scene = Scene([generous, *(replace(other, pinned=True) for other in neighbours if other.box)], [])
-    return next(box for number, box, _ in compose(scene, proposer.propose([scene])[0]) if number == 0)
+def _with_leads(items: list[Item], traits: list[Traits]) -> list[Traits]:
+    """A fable has no cast, so its characters take the room: even a page of mice has one as large as a hero."""
+    leads = [number for number, item in enumerate(items) if item.is_character and traits[number].is_being]
+    zoom = max(WITHOUT_CAST, LEAD_EXTENT / max((traits[number].extent for number in leads), default=1))
+    return [replace(t, extent=t.extent * zoom, is_lead=True) if n in leads else t for n, t in enumerate(traits)]
+
+
+def _centred(placements: list[Placement], items: list[Item]) -> list[Placement]:
+    """When all who are left stand to one side, the view turns to them. Not if a child has put something there."""
+    left, right = min(box.x0 for _, box, _ in placements), WIDTH - max(box.x1 for _, box, _ in placements)
+    if abs(left - right) < LOPSIDED or any(item.pinned or (item.box and not item.may_settle) for item in items):
+        return placements
+    shift = (right - left) / 2
+    return [p._replace(box=p.box._replace(x0=p.box.x0 + shift, x1=p.box.x1 + shift)) for p in placements]
 
 
 def _varied(proposals: Array, scene: Scene) -> Array:

@@ -11,7 +11,8 @@ from taletorium.layout.traits import FLAT_HEIGHT, Zone, height_for, visible
 FULL_PAGE = 0.62  # the area that doodles may take before all are drawn smaller
 SPARSE_PAGE_SCALE = 1.12
 LARGEST_SUPPORT, LARGEST_SMALL_SUPPORT = 0.56, 0.3
-LEAST_CAST, LEAST_BEING, LEAST_THING = 0.19, 0.11, 0.07
+LEAST_LEAD, LEAST_BEING, LEAST_THING = 0.19, 0.11, 0.07
+STUNTED = 0.8  # of the height that a being could have
 
 
 class Groups:
@@ -59,7 +60,8 @@ class Groups:
         item, (parent, spot, _) = self.staging.items[child], self.staging.attachments[child]
         sharers = self.staging.sharers(parent, spot)
         room = room_in(spot, parent_box, item.aspect, len(sharers))
-        least = LEAST_CAST if item.is_cast else LEAST_BEING if self.staging.traits[child].is_being else LEAST_THING
+        traits = self.staging.traits[child]
+        least = min(LEAST_LEAD if traits.is_lead else LEAST_BEING if traits.is_being else LEAST_THING, traits.extent)
         height = room if spot.is_fitted else min(room, self.heights[child] * scale)
         height = visible(max(height, height_for(least * min(1, self.scale), item.aspect)), item.aspect)
         return box_at(spot, parent_box, flipped, (height * item.aspect, height), sharers.index(child), len(sharers))
@@ -68,9 +70,13 @@ class Groups:
         """Where it was on its parent, following the parent's move, turn and change of size."""
         item, parent = self.staging.items[child], self.staging.items[self.staging.attachments[child].parent]
         assert item.box and parent.box
+        zoom, turn = parent_box.height / parent.box.height, 1 if flipped == parent.flipped else -1
+        if item.may_settle and self.staging.traits[child].is_being:
+            afresh = self._new_box(child, parent_box, flipped, scale)
+            if item.box.height * zoom < STUNTED * afresh.height:  # its boat has gone, and left it in the pond
+                return afresh
         if parent_box == parent.box and flipped == parent.flipped:
             return item.box
-        zoom, turn = parent_box.height / parent.box.height, 1 if flipped == parent.flipped else -1
         height = visible(item.box.height * zoom, item.aspect)
         x = parent_box.x + turn * zoom * (item.box.x - parent.box.x)
         return Box.standing(x, parent_box.y1 + zoom * (item.box.y1 - parent.box.y1), height * item.aspect, height)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taletorium.layout.geometry import Array, centre_x
-from taletorium.layout.groups import Groups
+from taletorium.layout.groups import STUNTED, Groups
 from taletorium.layout.scene import HORIZON, WIDTH, Box
 from taletorium.layout.traits import Zone, visible
 
@@ -14,7 +14,7 @@ COLUMNS, ROWS = 25, 5
 SHRINKS = {1.0: 0.0, 0.82: 0.45, 0.66: 1.1}  # each with its cost
 TALLEST_GROUP = 0.86
 MOVING, MOVING_SCENERY = 1.3, 2.4
-OUTGROWN, STUNTED = 1.3, 0.75
+OUTGROWN = 1.3
 OFF_CENTRE = 1.3
 
 # The highest and lowest that a doodle's bottom edge may be, and where it looks best.
@@ -46,18 +46,21 @@ class Options(NamedTuple):
 def options_for(root: int, groups: Groups) -> Options:
     item, traits = groups.staging.items[root], groups.staging.traits[root]
     members, parts = list(_footprint(root, Box(0, 0, 1, 1), groups, 1.0)), []
-    can_stay = item.box is not None and (item.pinned or _may_stay(root, item.box, groups))
     fit = _fit(root, groups)
+    # One who shrank to fit a boat grows again on leaving it, if there is room. A lead makes room.
+    full_height = groups.heights[root] * fit
+    is_stunted = bool(item.box and item.may_settle and traits.is_being and item.box.height < STUNTED * full_height)
+    can_stay = item.box is not None and (item.pinned or _may_stay(root, item.box, groups))
     if item.box and can_stay:
         boxes = np.array([list(_footprint(root, item.box, groups, groups.scale).values())])
-        # One who shrank to fit a boat grows again on leaving it, if there is room.
-        is_stunted = item.may_settle and traits.is_being and item.box.height < STUNTED * groups.heights[root] * fit
-        parts.append((boxes, np.array([groups.scale]), np.array([(MOVING + 1) * is_stunted])))
+        parts.append((boxes, np.array([groups.scale]), np.array([is_stunted * (MOVING + 1 + 2 * traits.is_lead)])))
     if not item.pinned:
         for shrink, cost in SHRINKS.items():
+            if item.box and is_stunted and shrink * full_height < item.box.height / STUNTED:
+                continue  # it would move, and be hardly larger
             boxes = _grid(root, groups, fit * shrink)
             own = boxes[:, members.index(root)]
-            costs = cost * (1.5 if item.is_cast else 1) + 1.2 * np.abs(own[:, 3] - BOTTOMS[traits.zone][2])
+            costs = cost * (1.5 if traits.is_lead else 1) + 1.2 * np.abs(own[:, 3] - BOTTOMS[traits.zone][2])
             costs += OFF_CENTRE * (traits.is_being + item.is_cast) * (centre_x(own) - WIDTH / 2) ** 2
             if item.box:
                 costs += (MOVING_SCENERY if traits.is_fixture else MOVING) + 0.5 * np.abs(centre_x(own) - item.box.x)

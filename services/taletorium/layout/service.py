@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from taletorium.layout.compose import compose, find_room
+from taletorium.layout.compose import compose
 from taletorium.layout.network import Proposer
 from taletorium.layout.relate import relate
+from taletorium.layout.room import find_room
 from taletorium.layout.scene import LEAST_HEIGHT, LEAST_WIDTH, WIDTH, Box, Item, Link, Placement, Scene
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal

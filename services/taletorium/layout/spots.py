@@ -19,11 +19,12 @@ class Spot(NamedTuple):
     is_behind: bool = False
     is_hand: bool = False
     is_fitted: bool = False  # the child grows to fill it
+    slope: float = 0.0  # how much lower it is away from the middle
 
 
 TOP = Spot(0.06, 1.2, 1.7)
 SEAT = Spot(0.5, 0.8, 1.4)
-PEAK = Spot(0.22, 0.6, 0.65)
+PEAK = Spot(0.2, 0.6, 0.8, slope=1.5)
 BACK = Spot(0.45, 0.55, 0.8, ahead=-0.12)
 HEAD = Spot(0.05, 0.9, 0.5)
 CROWN = Spot(0.45, 0.65, 0.45)
@@ -75,7 +76,7 @@ def spot_for(relation: str, child: Traits, parent: Traits, parent_aspect: float)
         return SURFACE
     if parent.is_being and relation != "in":
         return HEAD if parent_aspect < NO_BACK else BACK
-    if by_shape := {"tree": CROWN, "seat": SEAT, "ship": DECK}.get(parent.shape):
+    if by_shape := {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK}.get(parent.shape):
         return by_shape
     if parent.shape == "vessel" and (relation != "on" or parent.water == "afloat"):
         return VESSEL
@@ -99,6 +100,7 @@ def box_at(spot: Spot, parent: Box, flipped: bool, size: tuple[float, float], tu
         bottom = min(bottom + height / 2 + turn // 2 * parent.height / 2.5, parent.y1)
         return Box.standing(parent.x + side * (parent.width / 2 + 0.3 * width), bottom, width, height)
     ahead = spot.ahead if sharers == 1 else max(spot.width, 1.05) * (0.5 - (turn + 0.5) / sharers)
+    bottom += spot.slope * abs(ahead) * parent.height
     if spot.is_behind:  # its face must show over the rim
         bottom = min(bottom, parent.y0 + 0.35 * height)
     return Box.standing(parent.x + facing * ahead * parent.width, bottom, width, height)

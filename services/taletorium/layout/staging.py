@@ -14,7 +14,8 @@ from taletorium.layout.traits import WEARABLE, Traits, Zone
 ATTACHING = {"wear": 0, "ride": 1, "hold": 2, "on": 3, "in": 3, "hang from": 4, "under": 5, "above": 6}
 SHARERS = 4
 DEEPEST = 5
-PORTABLE, ROOMY = 0.27, 0.2
+PORTABLE, ROOMY, STURDY = 0.27, 0.2, 0.16
+HOLLOW = ("vessel", "hat", "shoes")
 NEAR_ITS_SPOT = 0.3
 
 
@@ -84,12 +85,16 @@ def _as_drawn(link: Link, traits: Sequence[Traits]) -> Link:
             return _as_drawn(Link(b, "in", a), traits)
         case "hold" | "wear" if not _can_carry(subject, target):
             return Link(a, "face", b)
+        case "in" if subject.is_being and target.shape in ("clothes", "glasses", "collar"):
+            return Link(a, "wear", b)
+        case "in" if subject.is_being and target.zone == Zone.SKY and not target.shape:  # nobody shows inside a cloud
+            return _as_drawn(Link(a, "on", b), traits)
         case "on" | "in" | "ride" if target.shape == "place" or not _can_rest(subject, target):
+            return Link(a, "beside", b)
+        case "on" | "in" | "ride" | "above" if subject.is_being and not _can_bear(target, subject, relation):
             return Link(a, "beside", b)
         case "on" if target.is_being and subject.shape in WEARABLE:
             return Link(b, "wear", a)
-        case "in" if subject.is_being and target.shape in ("clothes", "glasses", "collar"):
-            return Link(a, "wear", b)
         case "in" if target.is_being and not subject.is_being and _can_carry(target, subject):
             return Link(b, "hold", a)
         case "above" if target.zone == Zone.FLAT and subject.is_fixture:
@@ -111,6 +116,15 @@ def _can_carry(carrier: Traits, load: Traits) -> bool:
 
 def _can_rest(item: Traits, support: Traits) -> bool:
     return item.zone != Zone.FLAT and (support.is_fixture or not item.is_fixture)
+
+
+def _can_bear(support: Traits, being: Traits, relation: str) -> bool:
+    """An ant may stand on an apple, and a bear may not. What is made to be sat on or in grows to fit."""
+    if support.is_label:
+        return False
+    is_for_sitting = support.shape in ("seat", "ship") or (relation == "in" and support.shape in HOLLOW)
+    is_large = support.is_fixture or support.is_being or support.zone == Zone.SKY
+    return is_large or is_for_sitting or support.true_extent >= min(STURDY, being.true_extent)
 
 
 def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
@@ -146,7 +160,7 @@ def _as_before(staging: Staging, stated: list[Link]) -> Iterator[Link]:
         for parent in sorted(on_stage, key=lambda other: on_stage[other].area):
             if child not in movers and parent != child and {child, parent} not in pairs:
                 relation = resting_relation(box, staging.traits[child], on_stage[parent], staging.traits[parent])
-                if relation:
+                if relation and not staging.traits[parent].is_label:
                     yield resting_link(child, relation, parent)
 
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from taletorium.layout.scene import LEAST_HEIGHT, LEAST_WIDTH, WIDTH, Item
-from taletorium.shared.catalogue import PERSON, figure_of
+from taletorium.shared.catalogue import PERSON, PLACEHOLDER, built_as
 from taletorium.shared.lexicon import NounClass, noun_class
 
 _TABLES = {
@@ -41,6 +41,10 @@ class Traits:
     # Its size among things, and as it is drawn: a being is brought nearer to a person's size, and the cast nearer yet.
     true_extent: float
     extent: float
+    # One of the cast, or any character of a page that has none of them.
+    is_lead: bool
+    # A word on a card, for want of a doodle.
+    is_label: bool
 
     @property
     def is_fixture(self) -> bool:
@@ -48,7 +52,8 @@ class Traits:
 
 
 def traits_of(item: Item, proposed_extent: float = 0.0) -> Traits:
-    names = (item.kind, figure_of(item.kind), item.category)
+    figure = built_as(item.kind, item.category)
+    names = (item.kind, figure, item.category)
 
     def listed(table: str) -> str:
         return next((_TABLES[table][name] for name in names if name in _TABLES[table]), "")
@@ -62,7 +67,8 @@ def traits_of(item: Item, proposed_extent: float = 0.0) -> Traits:
         extent = CAST_EXTENT * (true_extent / PERSON_EXTENT) ** 0.25 * item.size**0.5
     elif is_being:
         extent = PERSON_EXTENT * (true_extent / PERSON_EXTENT) ** 0.55 * item.size
-    return Traits(zone, listed("shapes"), listed("waters"), is_being, true_extent * item.size, extent)
+    shape, water, is_label = listed("shapes"), listed("waters"), figure == PLACEHOLDER
+    return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label)
 
 
 def height_for(extent: float, aspect: float, zone: Zone = Zone.GROUND) -> float:
