@@ -61,3 +61,19 @@ async def test_a_bad_job_fails_alone():
         tasks = await waiting(queue.submit(2), queue.submit(0), queue.submit(4))
     half, error, quarter = await asyncio.gather(*tasks, return_exceptions=True)
     assert (half, type(error), quarter) == (0.5, ZeroDivisionError, 0.25)
+
+
+async def test_a_long_job_gives_way_to_a_more_urgent_one():
+    scheduler, started, guessed = Scheduler(), threading.Event(), []
+
+    def write(_):
+        started.set()
+        while not guessed:
+            scheduler.give_way(Priority.WRITE)
+        return "page"
+
+    pages = scheduler.single_queue("pages", write, Priority.WRITE)
+    (page,) = await waiting(pages.submit(0))
+    await asyncio.to_thread(started.wait)
+    await scheduler.single_queue("guesses", guessed.append, Priority.RECOGNIZE).submit("boat")
+    assert (await page, guessed) == ("page", ["boat"])

@@ -1,5 +1,6 @@
 """The small language model with its retelling adapter, and how it is sampled."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -34,13 +35,14 @@ def load_base(dtype: torch.dtype) -> tuple[PreTrainedTokenizerBase, PeftModel]:
 
 
 class LanguageModel:
-    def __init__(self, weights: Path = WEIGHTS) -> None:
+    def __init__(self, weights: Path = WEIGHTS, between_steps: Callable[[], None] = lambda: None) -> None:
+        self._between_steps = between_steps
         self._tokenizer, adapted = load_base(torch.float32)
         set_peft_model_state_dict(adapted, load_file(weights / ADAPTER_FILE))
         self._model = adapted.merge_and_unload().eval()
         self._stops = {*self._tokenizer.encode("\n"), self._tokenizer.eos_token_id}
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def retell(self, prompt: str, draft: str, seed: int, temperature: float) -> str:
         """Samples one line. A page is mostly its draft, so each pass also checks a run of the draft's next tokens."""
         generator = torch.Generator().manual_seed(seed)
@@ -48,6 +50,7 @@ class LanguageModel:
         cache = DynamicCache(config=self._model.config)
         written: list[int] = []
         while len(written) < len(copy) + MOST_NEW_TOKENS:
+            self._between_steps()
             guess = _continuation(copy, written)
             ids = torch.tensor([unread + guess], device=self._model.device)
             logits = self._model(ids, cache=cache, logits_to_keep=len(guess) + 1).logits[0].cpu()

@@ -1,10 +1,9 @@
 """A page from start to end: plan it, then write it."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from taletorium.shared.seeds import derive_seed
-from taletorium.story.language_model import WEIGHTS, LanguageModel
+from taletorium.story.language_model import LanguageModel
 from taletorium.story.library import Library
 from taletorium.story.planner import Memory, PageRequest, Planner
 from taletorium.story.words import sentences
@@ -19,8 +18,8 @@ class WrittenPage:
 
 
 class Storyteller:
-    def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._planner, self._writer = Planner(Library()), Writer(LanguageModel(weights))
+    def __init__(self, model: LanguageModel) -> None:
+        self._planner, self._writer = Planner(Library()), Writer(model)
 
     def write_page(self, request: PageRequest, memory: Memory) -> WrittenPage:
         """Brings `memory` up to the end of this page."""

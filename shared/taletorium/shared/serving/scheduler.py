@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from enum import IntEnum
 from itertools import count
+from threading import Lock
 from typing import Any, Generic, TypeVar
 
 from taletorium.shared.errors import Code, Refusal
@@ -31,9 +32,10 @@ class Scheduler:
     def __init__(self, queue_limit: int = 256) -> None:
         self.queue_limit = queue_limit
         self.tickets = count()
+        self.lock = Lock()
+        """Guards every queue's waiting jobs."""
         self._queues: list[Queue[Any, Any]] = []
         self._thread = ThreadPoolExecutor(1, "model")
-        self._worker: asyncio.Task[None] | None = None
 
     def queue(
         self,
@@ -54,15 +56,22 @@ class Scheduler:
         return self.queue(name, lambda jobs: [run(jobs[0])], 1, priority)
 
     async def on_model_thread(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        return await asyncio.wrap_future(self._thread.submit(work))
 
     def wake(self) -> None:
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+        self._thread.submit(self.give_way, max(Priority) + 1)
 
-    async def _work(self) -> None:
-        while waiting := [queue for queue in self._queues if queue.waiting]:
-            await min(waiting, key=lambda queue: (queue.priority, next(iter(queue.waiting)))).run_next_batch()
+    def give_way(self, priority: int) -> None:
+        """Runs all that is more urgent. A long job calls this between its steps, so that a guess never waits for it."""
+        while True:
+            with self.lock:
+                urgent = [queue for queue in self._queues if queue.waiting and queue.priority < priority]
+                if not urgent:
+                    return
+                queue = min(urgent, key=lambda queue: (queue.priority, next(iter(queue.waiting))))
+                batch = queue.take_batch()
+            if batch:
+                queue.answer(batch)
 
 
 class Queue(Generic[Job, Result]):
@@ -75,38 +84,40 @@ class Queue(Generic[Job, Result]):
         priority: Priority,
     ) -> None:
         self.priority = priority
-        self.waiting: dict[int, tuple[Job, asyncio.Future[Result]]] = {}
+        self.waiting: dict[int, tuple[Job, Future[Result]]] = {}
         self._scheduler, self._name, self._run_batch, self._batch_size = scheduler, name, run_batch, batch_size
         QUEUE_DEPTH.labels(name).set_function(lambda: len(self.waiting))
 
     async def submit(self, job: Job) -> Result:
         """Waits for the job's result. A caller that is cancelled takes its job out of the queue."""
-        if len(self.waiting) >= self._scheduler.queue_limit:
-            raise Refusal(f"the {self._name} queue is full; try again shortly", Code.RESOURCE_EXHAUSTED)
-        ticket = next(self._scheduler.tickets)
-        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self.waiting[ticket] = job, result
+        result: Future[Result] = Future()
+        with self._scheduler.lock:
+            if len(self.waiting) >= self._scheduler.queue_limit:
+                raise Refusal(f"the {self._name} queue is full; try again shortly", Code.RESOURCE_EXHAUSTED)
+            ticket = next(self._scheduler.tickets)
+            self.waiting[ticket] = job, result
         self._scheduler.wake()
         try:
-            return await result
+            return await asyncio.wrap_future(result)
         finally:
-            self.waiting.pop(ticket, None)
+            with self._scheduler.lock:
+                self.waiting.pop(ticket, None)
 
-    async def run_next_batch(self) -> None:
-        batch = [self.waiting.pop(ticket) for ticket in list(self.waiting)[: self._batch_size]]
+    def take_batch(self) -> list[tuple[Job, Future[Result]]]:
+        taken = [self.waiting.pop(ticket) for ticket in list(self.waiting)[: self._batch_size]]
+        return [(job, result) for job, result in taken if result.set_running_or_notify_cancel()]
+
+    def answer(self, batch: list[tuple[Job, Future[Result]]]) -> None:
         BATCH_SIZE.labels(self._name).observe(len(batch))
-        with BATCH_SECONDS.labels(self._name).time():
-            await self._answer(batch)
-
-    async def _answer(self, batch: list[tuple[Job, asyncio.Future[Result]]]) -> None:
         try:
-            values = await self._scheduler.on_model_thread(lambda: self._run_batch([job for job, _ in batch]))
-            for (_, result), value in zip(batch, values, strict=True):
-                if not result.done():
-                    result.set_result(value)
+            with BATCH_SECONDS.labels(self._name).time():
+                answers = list(zip(batch, self._run_batch([job for job, _ in batch]), strict=True))
         except Exception as error:
-            if len(batch) > 1:  # one caller's bad job must not fail the others'
-                for entry in batch:
-                    await self._answer([entry])
-            elif not batch[0][1].done():
+            if len(batch) == 1:
                 batch[0][1].set_exception(error)
+                return
+            for entry in batch:  # one caller's bad job must not fail the others'
+                self.answer([entry])
+        else:
+            for (_, result), value in answers:
+                result.set_result(value)
