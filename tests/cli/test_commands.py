@@ -81,6 +81,7 @@ def test_what_sketch_draws_recognize_names(remote):
     ("arguments", "words"),
     [
         ("tell --title= --out {}/out", "title is empty"),
+        ("tell --title Jam --cast Zoë --out {}/out", "Zoë the girl"),
         ("tell --title Jam --pages 301 --out {}/out", "--pages"),
         ("tell --title Jam --format png --out {}/out", "cannot paint"),
         ("tell --title Jam --doodle boat --out {}/out", "PAGE:FILE"),
@@ -115,6 +116,7 @@ def test_a_gateways_refusal_is_one_line(gateway, tmp_path):
         ("Pip the owl,dragon", [("Pip", "owl", ""), ("", "dragon", "")]),
         (" Zoë the teddy bear , and a frog (She),", [("Zoë", "teddy bear", ""), ("", "a frog", "she")]),
         ("a cat called Tom and Queen Bea", [("Tom", "a cat", ""), ("Bea", "Queen", "")]),
+        ("Tom the black and white cat and Dragon", [("Tom", "black and white cat", ""), ("", "Dragon", "")]),
         ("queen bee", [("", "queen bee", "")]),
         ("", []),
     ],

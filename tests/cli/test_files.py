@@ -83,6 +83,11 @@ def test_with_no_blank_line_each_line_is_a_page(saved, title):
     assert read_story(saved(title + "\n".join(PAGES))).pages == PAGES
 
 
+@pytest.mark.parametrize("text", ["Once upon a time\nthere was an owl.", "THE OWL SAT ON THE OLD GREEN\nFENCE."])
+def test_a_sentences_first_line_is_not_a_title(saved, text):
+    assert read_story(saved(text)) == Story("owl", [text.replace("\n", " ")])
+
+
 def test_a_lone_line_is_a_page_and_not_a_title(saved):
     assert read_story(saved("the owl sat down\n")) == Story("owl", ["the owl sat down"])
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from taletorium.gateway import schema, shelf
 from taletorium.gateway.database import Database
-from taletorium.gateway.log import Position, TaleLog
+from taletorium.gateway.log import Position
 from taletorium.shared.errors import Refusal
 from taletorium.v1.page_pb2 import Node
 from taletorium.v1.tale_pb2 import Tale, TaleEvent
@@ -27,7 +27,7 @@ async def test_the_migrations_build_the_schema(database):
     assert await database.run(lambda c: compare_metadata(MigrationContext.configure(c), schema.metadata)) == []
 
 
-async def test_deleting_a_tale_leaves_no_row(database):
+async def test_deleting_a_tale_leaves_no_trace(database, tmp_path):
     def fill(log):
         log.append(TaleEvent())
         log.keep_look(Node(id="n1"), 1)
@@ -36,12 +36,13 @@ async def test_deleting_a_tale_leaves_no_row(database):
     def rows(connection):
         return {connection.scalar(select(func.count()).select_from(t)) for t in schema.metadata.tables.values()}
 
-    add = partial(shelf.add_tale, tale=Tale(title="Jam"), key_hash="", request_hash=None, token_hash="hash")
+    add = partial(shelf.add_tale, tale=Tale(title="Plum Jam"), key_hash="", request_hash=None, token_hash="hash")
     tale = await database.run(add, writes=True)
     await database.write(tale.id, fill)
     assert await database.run(rows) == {1}
-    await database.write(tale.id, TaleLog.delete)
+    await database.delete_tale(tale.id)
     assert await database.run(rows) == {0}
+    assert not any(b"Plum Jam" in file.read_bytes() for file in tmp_path.iterdir())
 
 
 def test_a_later_versions_database_is_refused(database, tmp_path):

@@ -105,3 +105,9 @@ def test_a_drawing_on_a_persons_page_reaches_the_storyteller_later(gateway):
     tale.draw_boat(word="trombone")
     tale.advance(text="Pip the owl woke up.")
     assert "trombone" in tale.advance().text
+
+
+def test_redo_does_not_bring_back_what_was_rubbed_out(tale):
+    tale.RemoveCharacter(node_id=node_of(last_page(tale), "dog").id)
+    assert [kinds(tale.redo()), kinds(tale.redo())] == [{"cat"}, {"cat"}]
+    assert kinds(tale.advance(text="The cat slept.")) == {"cat"}

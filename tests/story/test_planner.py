@@ -8,6 +8,7 @@ from taletorium.story.edits import plain_retelling
 from taletorium.story.library import Library
 from taletorium.story.planner import Memory, PageRequest, Planner
 from taletorium.story.plots import Character
+from taletorium.story.screen import is_fit
 from taletorium.story.words import mentions
 
 PIP, DRAGON = Character("owl", "Pip"), Character("dragon")
@@ -63,3 +64,14 @@ def test_every_move_on_one_page_is_told(planner):
     assert "a boat, some scissors, an egg and a hat" in text
     assert "Make it snow" in text
     assert "time for the dragon to go" in text
+
+
+def test_a_plot_with_a_word_that_the_screen_stops_is_not_told(planner):
+    pages = tell_plainly(planner, "The Slowest Slide", [], 5)
+    assert all(is_fit(text) for text, _ in pages)
+
+
+def test_rubbing_out_a_drawn_dragon_leaves_the_casts_own(planner):
+    pages = tell_plainly(planner, "The Lost Moon", [DRAGON], 6, {2: {"drawn": ["dragon"]}, 3: {"erased": ["dragon"]}})
+    assert "Goodbye" not in pages[2][0]
+    assert mentions(pages[5][0] + pages[4][0], "dragon")

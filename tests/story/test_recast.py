@@ -82,3 +82,8 @@ def test_no_old_name_survives_in_any_plot(plot_id):
 
 def test_a_swapped_noun_keeps_its_number_capital_and_article():
     assert swap_noun("A kite! Kites fly. A kitten.", "kite", "egg") == "An egg! Eggs fly. A kitten."
+
+
+@given(st.text(st.sampled_from('aB ."!?')))
+def test_splitting_into_sentences_loses_nothing(text):
+    assert "".join(sentences(text)).replace(" ", "") == text.replace(" ", "")

@@ -12,7 +12,19 @@ def test_unfit_words_are_stopped_in_their_usual_disguises(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Dickon", "Scunthorpe grapes", "a classy assistant", "pussy cat", "Zoë", "a cocky hen", "a diet"]
+    "text",
+    [
+        "Dickon",
+        "Nazia",
+        "Shital",
+        "sperm whale",
+        "Scunthorpe grapes",
+        "a classy assistant",
+        "pussy cat",
+        "Zoë",
+        "a cocky hen",
+        "a diet",
+    ],
 )
 def test_innocent_words_pass(text):
     assert is_fit(text)

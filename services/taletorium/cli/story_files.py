@@ -49,8 +49,11 @@ def _starts_with_title(lines: list[str]) -> bool:
     is_closed = re.search(rf"[.!?…,;:]{CLOSERS}$", first) and not first.startswith("#")
     if len(lines) < 2 or len(first) > LONGEST_TITLE or is_closed:
         return False
-    if not lines[1] or (_is_headline(first) and not lines[1][0].islower()):
+    if not lines[1]:
         return True
+    runs_on = lines[1][0].islower() or lines[1].isupper()
+    if _is_headline(first) != runs_on:
+        return not runs_on
     # A wrapped sentence's first line also stops short of a full stop, but only because the next word would not fit.
     return len(f"{first} {lines[1].split()[0]}") <= max(NARROWEST_WRAP, *map(len, lines))
 
@@ -58,9 +61,8 @@ def _starts_with_title(lines: list[str]) -> bool:
 def _is_headline(line: str) -> bool:
     """'The Owl and the Moon'."""
     words = line.split()
-    return all(not word[0].islower() for word in words if len(word) > 4) and 2 * sum(
-        w[0].isupper() for w in words
-    ) > len(words)
+    small = [word for word in words if word[0].islower()]
+    return 2 * len(small) < len(words) and all(len(word) <= 4 for word in small)
 
 
 def _paragraphs(lines: list[str]) -> list[str]:

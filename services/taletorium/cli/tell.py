@@ -11,7 +11,10 @@ from taletorium.cli.output import parse_formats, write_tale
 from taletorium.cli.ports import MODEL_SERVICES
 from taletorium.gateway.validation import checked_noun, new_tale
 from taletorium.shared import limits
+from taletorium.shared.catalogue import figure_of
+from taletorium.shared.colors import COLORS
 from taletorium.shared.errors import Refusal
+from taletorium.shared.lexicon import noun_class
 from taletorium.v1.page_pb2 import CastMember
 from taletorium.v1.tale_pb2 import AddDoodleRequest, AdvanceTaleRequest, CreateTaleRequest
 
@@ -56,16 +59,26 @@ async def tell_tale(
 
 
 def parse_cast(text: str) -> list[CastMember]:
-    """'Pip the owl, a dragon called Ada, Queen Bea and a frog (she)'."""
-    cast = []
-    for entry in filter(None, re.split(r" ?[,;] ?(?:and )?| and ", " ".join(text.split()))):
-        pronoun = re.search(r" ?\((he|she)\)$", entry, re.IGNORECASE)
-        words = entry[: pronoun.start()] if pronoun else entry
-        fields = next(found for form in CAST_FORMS if (found := re.fullmatch(form, words, re.IGNORECASE))).groupdict()
-        cast.append(
-            CastMember(kind=fields["kind"], name=fields.get("name", ""), pronoun=pronoun[1].lower() if pronoun else "")
+    """'Pip the owl, a dragon called Ada, Queen Bea and a black and white cat (she)'."""
+    not_after_a_color = "".join(rf"(?<!\b{color})" for color in COLORS)
+    entries = re.split(rf" ?[,;] ?(?:and )?|{not_after_a_color} and ", " ".join(text.split()))
+    return [_parse_member(entry) for entry in entries if entry]
+
+
+def _parse_member(entry: str) -> CastMember:
+    pronoun = re.search(r" ?\((he|she)\)$", entry, re.IGNORECASE)
+    words = entry[: pronoun.start()] if pronoun else entry
+    fields = next(found for form in CAST_FORMS if (found := re.fullmatch(form, words, re.IGNORECASE))).groupdict()
+    if words.istitle() and " " not in words and not _is_kind(words.lower()):
+        raise Refusal(
+            f'--cast has "{words}", which looks like a name: write "{words} the girl", or a kind in lower case'
         )
-    return cast
+    return CastMember(kind=fields["kind"], name=fields.get("name", ""), pronoun=pronoun[1].lower() if pronoun else "")
+
+
+def _is_kind(word: str) -> bool:
+    found = noun_class(word)
+    return bool(figure_of(word) or (found and found.is_drawable))
 
 
 def _read_doodles(options: Sequence[str], pages: int) -> dict[int, list[Drawing]]:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -61,6 +62,14 @@ class Database:
         except OperationalError as error:
             log.error("the database failed: %s", error.orig)
             raise Refusal(f"the database is unavailable: {error.orig}", Code.UNAVAILABLE) from error
+
+    async def delete_tale(self, tale_id: str) -> None:
+        def empty_write_ahead_log() -> None:
+            with closing(self._engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+        await self.write(tale_id, TaleLog.delete)
+        await asyncio.to_thread(empty_write_ahead_log)  # it still holds the tale's words
 
     async def read(self, tale_id: str, work: Callable[[TaleLog], Result]) -> Result:
         return await self.run(lambda connection: work(TaleLog(connection, tale_id)))

@@ -9,7 +9,7 @@ from taletorium.gateway.round_trip import MadePage
 from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
 from taletorium.v1.checkpoint_pb2 import PageOrder
-from taletorium.v1.tale_pb2 import AdvanceTaleRequest, Tale, TaleEvent
+from taletorium.v1.tale_pb2 import AdvanceTaleRequest, CharacterRemoved, Tale, TaleEvent
 
 LEASE_SECONDS = 6.0
 
@@ -88,6 +88,7 @@ def commit_page(log: TaleLog, lease: Lease, made: MadePage) -> TaleEvent:
         raise Refusal("another gateway took this page over; ask for it again", Code.ABORTED)
     meanwhile = [move for move in log.last_page_state().moves if move.sequence > lease.sequence]
     made.checkpoint.carried.extend(_lasting(log, lease.page_number, meanwhile))
+    made.checkpoint.carried.extend(_rubbed_out_again(made))
     page = with_moves(made.page, made.checkpoint.carried)
     page.revision = log.next_sequence
     log.forget_looks(born_on_page=page.number)
@@ -95,6 +96,19 @@ def commit_page(log: TaleLog, lease: Lease, made: MadePage) -> TaleEvent:
         log.keep_look(node, born_on_page=page.number)
     log.release_lease()
     return log.append(TaleEvent(attempt_id=lease.attempt_id, page_number=page.number, page_told=page), made.checkpoint)
+
+
+def _rubbed_out_again(made: MadePage) -> list[TaleEvent]:
+    """Someone who was rubbed out of this page's last telling stays out, under their new id."""
+    newcomers, removals = list(made.newcomers), []
+    for move in (*made.checkpoint.order.moves, *made.checkpoint.carried):
+        gone = move.character_removed
+        same = [node for node in newcomers if (node.name, node.kind) == (gone.name, gone.kind)]
+        if same and not gone.node_id:
+            newcomers.remove(same[-1])
+            removal = CharacterRemoved(node_id=same[-1].id, name=gone.name, kind=gone.kind)
+            removals.append(TaleEvent(sequence=move.sequence, character_removed=removal))
+    return removals
 
 
 def _lasting(log: TaleLog, page_number: int, moves: Sequence[TaleEvent]) -> list[TaleEvent]:
@@ -113,6 +127,6 @@ def _lasting(log: TaleLog, page_number: int, moves: Sequence[TaleEvent]) -> list
         if moved_node_id(move) in lasting:
             kept.append(move)
         elif move.HasField("character_removed"):
-            move.character_removed.node_id = ""  # the storyteller still leaves them out, by name
+            move.character_removed.node_id = ""  # they are still left out, by name
             kept.append(move)
     return kept

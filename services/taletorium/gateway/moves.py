@@ -75,7 +75,8 @@ async def move_character(models: Models, page: Page, request: tale_pb2.MoveChara
 
 def remove_character(log: TaleLog, node_id: str) -> TaleEvent:
     node = _find(log.last_page_state().page, node_id)
-    return TaleEvent(character_removed=CharacterRemoved(node_id=node.id, name=node.name, kind=node.kind))
+    removal = CharacterRemoved(node_id=node.id, name=node.name, kind=node.kind, drawn_by_child=node.drawn_by_child)
+    return TaleEvent(character_removed=removal)
 
 
 def undo(log: TaleLog) -> TaleEvent:

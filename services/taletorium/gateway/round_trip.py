@@ -13,7 +13,7 @@ from taletorium.v1.checkpoint_pb2 import Checkpoint, PageOrder
 from taletorium.v1.graph_pb2 import ReadPageRequest, StagedNode
 from taletorium.v1.layout_pb2 import ArrangePageRequest, Item
 from taletorium.v1.mapping_pb2 import MappedNoun, Noun
-from taletorium.v1.page_pb2 import CastMember, Edge, Node, Page
+from taletorium.v1.page_pb2 import Edge, Node, Page
 from taletorium.v1.sketch_pb2 import DoodleOrder
 from taletorium.v1.story_pb2 import WritePageRequest
 from taletorium.v1.tale_pb2 import Tale
@@ -75,10 +75,13 @@ class RoundTrip:
     async def _write(self, on_sentence: Callable[[str], None]) -> tuple[Page, Checkpoint]:
         memories, order = self._memories, self._order
         drawn = [*memories.untold_drawn, *(node.kind for node in self._drawn)]
-        removed = [
-            CastMember(kind=gone.kind, name="" if gone.name == gone.kind else gone.name) for gone in self._removed
+        # While one of three pigs is left, the story may still speak of pigs.
+        left = {(node.name, node.drawn_by_child) for node in self._on_stage.values()}
+        removed = list(memories.untold_removed) + [
+            Node(name=gone.name, kind=gone.kind, drawn_by_child=gone.drawn_by_child)
+            for gone in self._removed
+            if (gone.name, gone.drawn_by_child) not in left
         ]
-        removed = [*memories.untold_removed, *removed]
         if order.text:
             is_ending = self._number == self._tale.page_count
             return Page(number=self._number, text=order.text, is_ending=is_ending), Checkpoint(

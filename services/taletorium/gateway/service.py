@@ -131,7 +131,7 @@ class TaleService(Service):
 
     async def delete_tale(self, request: api.DeleteTaleRequest, caller: Caller) -> api.DeleteTaleResponse:
         await self._authorize(request.tale_id, caller)
-        await self._database.write(request.tale_id, TaleLog.delete)
+        await self._database.delete_tale(request.tale_id)
         self._teller.announce(request.tale_id)
         return api.DeleteTaleResponse()
 

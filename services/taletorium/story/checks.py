@@ -42,7 +42,7 @@ def faults(edit: Edit, text: str) -> Iterator[str]:
         yield "echo"
     if not edit.leaving and len(GOODBYE.findall(text)) > len(GOODBYE.findall(edit.draft)):
         yield "goodbye"
-    if not is_fit(text, is_page=not is_fit(edit.draft)):
+    if not is_fit(text):
         yield "unfit"
 
 

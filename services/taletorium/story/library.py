@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from taletorium.shared.encoders import sentence_encoder
 from taletorium.story.casting import Role, cast_plot
 from taletorium.story.plots import Character, Plot, load_plots
+from taletorium.story.screen import is_fit
 from taletorium.story.words import tokens
 
 INDEX_FILE = Path(__file__).parent / "weights/plot_index.safetensors"
@@ -49,8 +50,8 @@ class Library:
             roles, misfit = cast_plot(plot, cast)
             truth = sum(min(plot.uses(word), 3) for word in key_words) / (3 * len(key_words) or 1)
             options.append((score + TITLE_WORDS * truth - MISFIT * misfit - DETOUR * plot.detours, plot, roles))
-        _, plot, roles = max(options, key=lambda option: option[0])
-        return plot, roles
+        options.sort(key=lambda option: -option[0])
+        return next((plot, roles) for _, plot, roles in options if is_fit(plot.text))
 
     def key_words(self, title: str, cast: Sequence[Character]) -> list[str]:
         """The words of a title that say what it is about: not the cast, and not words that most plots use."""

@@ -54,6 +54,8 @@ class PageRequest:
     seed: int
     drawn: Sequence[str] = ()
     removed: Sequence[Character] = ()
+    erased: Sequence[str] = ()
+    """The kinds of the children's own drawings that they rubbed out."""
     wish: str = ""
 
 
@@ -157,15 +159,12 @@ def _episode_length(pages_left: int) -> int:
 
 def _note_moves(request: PageRequest, memory: Memory) -> list[Character]:
     """Returns those of the cast who leave on this page. Someone who is drawn again comes back."""
-    leaving = []
-    for removed in request.removed:
-        word = removed.word
-        if member := next((member for member in memory.cast if member.word == word), None):
-            leaving.append(member)
-        elif not any(word == member.kind for member in memory.cast):
-            memory.gone = [*(other for other in memory.gone if other != word), word][-REMEMBERED:]
-        memory.doodles = [kind for kind in memory.doodles if kind != word]
-    memory.gone = [word for word in memory.gone if word not in request.drawn]
+    removed = [member.word for member in request.removed]
+    leaving = [member for member in memory.cast if member.word in removed]
+    memory.doodles = [kind for kind in memory.doodles if kind not in request.erased]
+    still_told = {*request.drawn, *memory.doodles, *(word for m in memory.cast for word in (m.word, m.kind))}
+    gone = dict.fromkeys([*memory.gone, *removed, *request.erased])
+    memory.gone = [word for word in gone if word not in still_told][-REMEMBERED:]
     memory.roles = [
         replace(role, gone=(role.gone or role.member in leaving) and role.member.word not in request.drawn)
         for role in memory.roles

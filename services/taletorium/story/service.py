@@ -7,6 +7,7 @@ from prometheus_client import Counter
 
 from taletorium.shared.serving import Priority, Scheduler, Service
 from taletorium.story.casting import Role
+from taletorium.story.language_model import LanguageModel
 from taletorium.story.planner import Memory, PageRequest
 from taletorium.story.plots import Character
 from taletorium.story.screen import is_fit
@@ -26,7 +27,7 @@ class StoryService(Service):
         self._pages = scheduler.single_queue("story", self._write, Priority.WRITE)
 
     def load(self) -> None:
-        self._storyteller = Storyteller()
+        self._storyteller = Storyteller(LanguageModel(between_steps=lambda: self.scheduler.give_way(Priority.WRITE)))
         self._write((PageRequest("Good Morning", [Character("hare")], page_count=6, number=1, seed=0), Memory()))
 
     async def write_page(self, request: story_pb2.WritePageRequest) -> AsyncIterator[story_pb2.WritePageResponse]:
@@ -37,7 +38,8 @@ class StoryService(Service):
             number=request.page_number,
             seed=request.seed,
             drawn=list(request.drawn),
-            removed=[_character(member) for member in request.removed],
+            removed=[Character(n.kind, n.name * (n.name != n.kind)) for n in request.removed if not n.drawn_by_child],
+            erased=[node.kind for node in request.removed if node.drawn_by_child],
             wish=request.wish,
         )
         memory = _memory(request.memory)

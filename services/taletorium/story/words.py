@@ -14,7 +14,7 @@ _UNCOUNTED = frozenset(
     "grass hair honey jam juice lightning milk money mud music rain rice sand smoke snow soup spaghetti tea toast "
     "toothpaste treasure water wind".split()
 )
-_SENTENCE = re.compile(r'(?:"[^"]*"|[^"])+?(?:(?<!Mr)(?<!Mrs)[.!?]+|(?<=[.!?]")|$)(?=\s+[^\sa-z]|\s*$)')
+_SENTENCE = re.compile(r'(?:"[^"]*"|[^"]|"(?![^"]*"))+?(?:(?<!Mr)(?<!Mrs)[.!?]+|(?<=[.!?]")|$)(?=\s+[^\sa-z]|\s*$)')
 
 
 @lru_cache(maxsize=4096)

@@ -96,7 +96,7 @@ class Checkpoint(_message.Message):
         """The kinds of drawings that the storyteller has not heard of, because a person wrote the pages since."""
 
     @_builtins.property
-    def untold_removed(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.CastMember]:
+    def untold_removed(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Node]:
         """The same for what was rubbed out."""
 
     def __init__(
@@ -108,7 +108,7 @@ class Checkpoint(_message.Message):
         cast: _abc.Iterable[_page_pb2.CastMember] | None = ...,
         carried: _abc.Iterable[_tale_pb2.TaleEvent] | None = ...,
         untold_drawn: _abc.Iterable[_builtins.str] | None = ...,
-        untold_removed: _abc.Iterable[_page_pb2.CastMember] | None = ...,
+        untold_removed: _abc.Iterable[_page_pb2.Node] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["graph", b"graph", "order", b"order", "story", b"story"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

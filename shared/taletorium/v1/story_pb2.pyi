@@ -173,8 +173,8 @@ class WritePageRequest(_message.Message):
         """The kinds of what was drawn since the last page."""
 
     @_builtins.property
-    def removed(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.CastMember]:
-        """Who and what was rubbed out since the last page."""
+    def removed(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Node]:
+        """Who and what was rubbed out since the last page, with name, kind and drawn_by_child."""
 
     def __init__(
         self,
@@ -185,7 +185,7 @@ class WritePageRequest(_message.Message):
         page_number: _builtins.int = ...,
         memory: Global___StoryMemory | None = ...,
         drawn: _abc.Iterable[_builtins.str] | None = ...,
-        removed: _abc.Iterable[_page_pb2.CastMember] | None = ...,
+        removed: _abc.Iterable[_page_pb2.Node] | None = ...,
         wish: _builtins.str = ...,
         seed: _builtins.int = ...,
     ) -> None: ...

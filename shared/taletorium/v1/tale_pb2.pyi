@@ -282,22 +282,26 @@ class CharacterRemoved(_message.Message):
     NODE_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    DRAWN_BY_CHILD_FIELD_NUMBER: _builtins.int
     node_id: _builtins.str
     """The node that is gone, with its edges."""
     name: _builtins.str
     """Its name."""
     kind: _builtins.str
     """Its kind."""
+    drawn_by_child: _builtins.bool
+    """Whether it was a child's own drawing."""
     def __init__(
         self,
         *,
         node_id: _builtins.str = ...,
         name: _builtins.str = ...,
         kind: _builtins.str = ...,
+        drawn_by_child: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "name", b"name", "node_id", b"node_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawn_by_child", b"drawn_by_child", "kind", b"kind", "name", b"name", "node_id", b"node_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
