@@ -99,3 +99,11 @@ def test_a_habit_or_the_moon_gives_the_time_when_nothing_else_does(story, time):
 
 def test_the_sun_does_not_stay_for_the_night():
     assert last_page("The sun shone on a hen. / That night the hen slept.").kinds == ["hen"]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("Alice", "girl"), ("Margaret", "girl"), ("Florentina", "girl"), ("Luca", "boy"), ("Edward", "boy")],
+)
+def test_a_name_alone_is_drawn_as_a_girl_or_a_boy(name, kind):
+    assert last_page(f"{name} sang.").kinds == [kind]

@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 
 from taletorium.graph import kinds
 from taletorium.graph.tokens import NAME_STAND_IN, Word
-from taletorium.graph.words import NOUNS, PRONOUNS
+from taletorium.graph.words import NAME_GENDERS, NOUNS, PRONOUNS
 from taletorium.shared import lexicon
 from taletorium.shared.colors import COLORS
 
@@ -17,7 +17,11 @@ _MODIFIERS = ("JJ", "JJR", "JJS", "VBN", "HYPH")
 _OPENERS = ".!?:-("
 _GIRLS, _BOYS = "Mary Emma Alice Sarah Lucy she", "John Tom Henry David Peter he"
 _PLACES = "London France Egypt Rome Scotland city"
-_GENDER_MARGIN, _PLACE_MARGIN = 0.04, 0.1
+_PLACE_MARGIN = 0.1
+_NAME_ENDINGS = {
+    "she": ("a", "ine", "elle", "ette", "een", "lyn"),
+    "he": ("o", "us", "ert", "ald", "rick", "son", "ton"),
+}
 
 
 def mark_names(words: list[Word], known_names: Mapping[str, str], known_kinds: frozenset[str]) -> list[Word]:
@@ -28,20 +32,16 @@ def mark_names(words: list[Word], known_names: Mapping[str, str], known_kinds: f
     return _fold_names(words, known_names, known_kinds)
 
 
-def guess_gender(name: str, vocab: Vocab) -> str:
-    """From whether the name's word vector lies nearer to girls' names or to boys'."""
-    first = name.split()[0]
-    by_spelling = "she" if first.endswith("a") else ""
-    if not vocab.has_vector(first):
-        return by_spelling
-
-    lead = _nearness(first, _GIRLS, vocab) - _nearness(first, _BOYS, vocab)
-    return "she" if lead > _GENDER_MARGIN else "he" if lead < -_GENDER_MARGIN else by_spelling
+def guess_gender(name: str) -> str:
+    """From a list of given names, or else from the ending. The word vectors cannot tell Alice from Albert."""
+    first = name.split()[0].lower()
+    by_ending = (gender for gender, endings in _NAME_ENDINGS.items() if first.endswith(endings))
+    return NAME_GENDERS.get(first) or next(by_ending, "")
 
 
 def sounds_like_a_place(name: str, vocab: Vocab) -> bool:
     last = name.split()[-1]
-    return (
+    return name.split()[0].lower() not in NAME_GENDERS and (
         _nearness(last, _PLACES, vocab)
         > max(_nearness(last, people, vocab) for people in (_GIRLS, _BOYS)) + _PLACE_MARGIN
     )

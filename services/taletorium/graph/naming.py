@@ -7,7 +7,7 @@ from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, first_of_list, is_listed, objects, role, subjects
-from taletorium.graph.words import GRAMMAR
+from taletorium.graph.words import GRAMMAR, NAME_GENDERS
 from taletorium.shared.lexicon import NounClass
 
 
@@ -90,7 +90,7 @@ def resolve_name(phrase: Phrase, reading: Reading) -> list[Entity]:
     entity = memory.introduce(phrase.kind or UNKNOWN_KIND, phrase.name)
     entity.gender = entity.gender or kinds.gender_of(phrase.name.lower().replace(".", ""))
     if not entity.gender and not is_kind_as_name:
-        entity.gender, entity.gender_is_guess = guess_gender(phrase.name, phrase.token.vocab), True
+        entity.gender, entity.gender_is_guess = guess_gender(phrase.name), True
     return [entity]
 
 
@@ -99,7 +99,7 @@ def _names_a_being(phrase: Phrase) -> bool:
     token = first_of_list(phrase.token)
     if token.dep_ != "nsubj" and sounds_like_a_place(phrase.name, token.vocab):
         return False
-    is_idea = kinds.class_of(phrase.name.lower()) is NounClass.ABSTRACT and not guess_gender(phrase.name, token.vocab)
+    is_idea = kinds.class_of(phrase.name.lower()) is NounClass.ABSTRACT and phrase.name.lower() not in NAME_GENDERS
     if token.dep_ != "nsubj" and is_idea:  # "a disgrace to Nature"
         return False
     if token.dep_ == "pobj":
