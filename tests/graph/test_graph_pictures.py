@@ -21,11 +21,14 @@ PIP, ADA = ("Pip", "owl", "he"), ("Ada", "fox", "she")
         ('Tom grew a pumpkin. / "What a pumpkin!" said Tom.', "boy pumpkin"),
         ("Splash! Water slopped from the bucket.", "bucket"),
         ("A dog came to a stream. He drank from the river.", "dog stream"),
+        ("The wizard changed into a clean shirt.", "shirt wizard"),
+        ("A boy ran to his mother, the queen.", "boy mother"),
+        ('An abbot met a goat. "Welcome, Lord Abbot," said the goat.', "abbot goat"),
         ("A frog called to her mother.", "frog frog"),
         ("A girl had a loaf of bread. She cut the loaf.", "bread girl"),
     ],
 )
-def test_idioms_parts_and_vague_people_are_not_drawn(story, kinds):
+def test_idioms_parts_vague_people_and_doubles_are_not_drawn(story, kinds):
     assert last_page(story).kinds == kinds.split()
 
 
@@ -36,6 +39,7 @@ def test_idioms_parts_and_vague_people_are_not_drawn(story, kinds):
         ("The wolf knocked on the door.", "wolf by door"),
         ("The mouse switched on the lamp.", "mouse by lamp"),
         ("The hunter came upon a bear.", "hunter by bear"),
+        ("The knight shone a lamp onto the dragon's nose.", "knight by dragon"),
         ("The cat dozed in the sun.", "cat under sun"),
         ("The girl read a book on a bench.", "girl read on bench"),
         ("The mouse hid in a teapot.", "mouse hide in teapot"),

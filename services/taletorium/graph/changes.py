@@ -31,7 +31,8 @@ def _turns_into(verb: Token, reading: Reading) -> None:
     before = reading.entities_at(*objects(verb)) or reading.subjects_of(verb)
     for old, new in zip(before, reading.entities_at(*shapes[:1]), strict=False):
         is_a_place = kinds.is_scenery(new.kind) and any(word.lower_ == "the" for word in shapes[0].lefts)
-        is_a_turning = old.is_character and (new.kind in NOUNS["ways"] or is_a_place) and not objects(verb)
+        is_everyday = new.kind in NOUNS["ways"] or is_a_place or kinds.is_clothing(new.kind)  # "changed into a coat"
+        is_a_turning = old.is_character and is_everyday and not objects(verb)
         is_new_role = (
             verb.lemma_ == "become" and kinds.class_of(new.kind) == "person" and not children(shapes[0], "det")
         )

@@ -76,7 +76,6 @@ def _edges(link: Link, reading: Reading) -> Iterator[Edge]:
             others = owners
     elif not others and (whole := of_object(link.object)) and prep in GRAMMAR["locating"] | {"from"}:
         others = reading.entities_at(whole)  # "along the stem of a tulip"
-    is_as_stated = bool(reading.entities_at(link.object))
     if link.subject == link.object:
         pairs = list(pairwise(doers))
     elif len(doers) == len(others) and all(entity.group for entity in others):
@@ -85,7 +84,7 @@ def _edges(link: Link, reading: Reading) -> Iterator[Edge]:
         pairs = list(product(doers, others))
     for subject, other in pairs:
         if subject != other:
-            yield _edge(subject, pictured_relation(link, subject, other) if is_as_stated else relation, other)
+            yield _edge(subject, pictured_relation(link._replace(relation=relation), subject, other), other)
 
 
 def _edge(subject: Entity, relation: str, other: Entity) -> Edge:

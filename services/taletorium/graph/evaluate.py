@@ -1,12 +1,14 @@
-"""Scores the rules on public data: relations on FACTUAL, and pronouns on annotated tales."""
+"""Scores the rules on public data: relations on FACTUAL, and coreference on annotated tales."""
 
 import csv
 import gzip
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from statistics import mean
 
 from taletorium.graph import kinds
 from taletorium.graph.links import read_belongings, read_links
@@ -19,15 +21,40 @@ from taletorium.graph.words import PRONOUNS
 from taletorium.shared.language import english
 
 Span = tuple[int, int]
+Nodes = dict[str, list[Span]]  # the mentions of each node in a whole tale
 
 _SCORED = ("he", "she", "him", "her", "his")
+_NOT_NOUNS = {*PRONOUNS, "who", "whom", "whose"}
 _SENTENCES_ON_A_PAGE, _PAGES = 3, 15
 
 
+@dataclass(frozen=True)
+class AnnotatedTale:
+    text: str
+    pages: list[Span]
+    clusters: list[list[Span]]
+
+    def nouns(self, spans: list[Span]) -> list[Span]:
+        return [span for span in spans if self.word(span) not in _NOT_NOUNS]
+
+    def word(self, span: Span) -> str:
+        return self.text[span[0] : span[1]].lower()
+
+
+Read = list[tuple[AnnotatedTale, Nodes]]
+
+
 def evaluate(data: Path) -> dict[str, float]:
+    grimm = [(tale, read_nodes(tale)) for tale in _tales(data / "coref" / "grimm_dev.jsonl.gz")]
+    lost, duplicated = lost_and_duplicated(grimm)
+    lost_without, duplicated_without = lost_and_duplicated([(tale, by_word(tale, nodes)) for tale, nodes in grimm])
     return {
         "factual_pair_f1": pair_f1(data / "factual" / "test.csv.gz"),
-        "grimm_pronoun_accuracy": pronoun_accuracy(data / "coref" / "grimm_dev.jsonl.gz"),
+        "grimm_pronoun_accuracy": pronoun_accuracy(grimm),
+        "lost": lost,
+        "lost_without_coreference": lost_without,
+        "duplicated": duplicated,
+        "duplicated_without_coreference": duplicated_without,
     }
 
 
@@ -58,37 +85,75 @@ def _head(phrase: str) -> str:
     return kinds.singular(phrase.split(":")[0].rpartition(" ")[2].lower())
 
 
-def pronoun_accuracy(path: Path) -> float:
-    """A pronoun is right when one node claims it, and that node's latest noun is in its gold cluster."""
+def _tales(path: Path) -> Iterator[AnnotatedTale]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
-        verdicts = [verdict for line in lines for verdict in _verdicts(json.loads(line))]
-    return sum(verdicts) / len(verdicts)
+        for row in map(json.loads, lines):
+            sentences = row["sentences"][: _SENTENCES_ON_A_PAGE * _PAGES]
+            firsts = range(0, len(sentences), _SENTENCES_ON_A_PAGE)
+            pages = [sentences[first : first + _SENTENCES_ON_A_PAGE] for first in firsts]
+            clusters = [[(start, end) for start, end in cluster] for cluster in row["clusters"]]
+            yield AnnotatedTale(row["text"], [(page[0][0], page[-1][1]) for page in pages], clusters)
 
 
-def _verdicts(tale: dict[str, Any]) -> Iterator[bool]:
-    text, sentences = tale["text"], tale["sentences"][: _SENTENCES_ON_A_PAGE * _PAGES]
+def read_nodes(tale: AnnotatedTale) -> Nodes:
+    nodes: Nodes = {}
     memory = Memory()
-    chains: dict[str, list[Span]] = {}
-    for first in range(0, len(sentences), _SENTENCES_ON_A_PAGE):
-        page = sentences[first : first + _SENTENCES_ON_A_PAGE]
-        offset = page[0][0]
-        for staged in read_page(text[offset : page[-1][1]], memory).stage:
-            chains.setdefault(staged.entity.id, []).extend((offset + a, offset + b) for a, b in staged.mentions)
+    for start, end in tale.pages:
+        for staged in read_page(tale.text[start:end], memory).stage:
+            nodes.setdefault(staged.entity.id, []).extend((start + a, start + b) for a, b in staged.mentions)
+    return nodes
 
-    def nouns(spans: list[Span]) -> list[Span]:
-        return [
-            (start, end) for start, end in spans if text[start:end].lower() not in {*PRONOUNS, "who", "whom", "whose"}
-        ]
 
-    for cluster in tale["clusters"]:
-        gold = [(start, end) for start, end in cluster]
-        for start, end in gold:
+def pronoun_accuracy(read: Read) -> float:
+    """A pronoun is right when one node claims it, and that node's latest noun is in its gold cluster."""
+    return mean(verdict for tale, nodes in read for verdict in _verdicts(tale, nodes))
+
+
+def _verdicts(tale: AnnotatedTale, nodes: Nodes) -> Iterator[float]:
+    for cluster in tale.clusters:
+        gold = tale.nouns(cluster)
+        for pronoun in cluster:
             if (
-                text[start:end].lower() in _SCORED
-                and end <= sentences[-1][1]
-                and min(nouns(gold), default=(end, 0)) < (start, end)
+                tale.word(pronoun) in _SCORED
+                and pronoun[1] <= tale.pages[-1][1]
+                and min(gold, default=pronoun) < pronoun
             ):
-                claims = [chain for chain in chains.values() if (start, end) in chain]
-                earlier = [span for chain in claims for span in nouns(chain) if span < (start, end)]
+                claims = [spans for spans in nodes.values() if pronoun in spans]
+                earlier = [span for spans in claims for span in tale.nouns(spans) if span < pronoun]
                 latest_end = max(earlier, default=(0, 0))[1]
-                yield len(claims) == 1 and any(a < latest_end <= b for a, b in nouns(gold))
+                yield float(len(claims) == 1 and any(start < latest_end <= end for start, end in gold))
+
+
+def lost_and_duplicated(read: Read) -> tuple[float, float]:
+    """The share of characters' appearances on a page that have no node, and the extra nodes for each character."""
+    losses, extras = [], []
+    for tale, nodes in read:
+        owners = {id: _character(tale, spans) for id, spans in nodes.items()}
+        for number, cluster in enumerate(tale.clusters):
+            pages = _pages(tale, cluster)
+            if pages and any(tale.word(span) in _SCORED for span in cluster):
+                own = [spans for id, spans in nodes.items() if owners[id] == number]
+                shown = _pages(tale, [span for spans in own for span in spans])
+                losses += [float(page not in shown) for page in pages]
+                extras.append(max(len(own) - 1, 0))
+    return mean(losses), mean(extras)
+
+
+def _character(tale: AnnotatedTale, spans: list[Span]) -> int | None:
+    """The cluster of most of a node's nouns. Each noun is in the shortest gold mention round it."""
+    gold = [(end - start, number, start, end) for number, cluster in enumerate(tale.clusters) for start, end in cluster]
+    around = ([mention for mention in gold if mention[2] < end <= mention[3]] for _, end in tale.nouns(spans))
+    votes = Counter(min(mentions)[1] for mentions in around if mentions)
+    return next((number for number, _ in votes.most_common(1)), None)
+
+
+def _pages(tale: AnnotatedTale, spans: list[Span]) -> set[Span]:
+    return {page for page in tale.pages if any(page[0] <= start < page[1] for start, _ in spans)}
+
+
+def by_word(tale: AnnotatedTale, nodes: Nodes) -> Nodes:
+    """The graph without coreference: a node for each distinct noun or name, and none for a pronoun."""
+    found: Nodes = {}
+    for span in sorted({span for spans in nodes.values() for span in tale.nouns(spans)}):
+        found.setdefault(tale.word(span).split()[-1], []).append(span)
+    return found

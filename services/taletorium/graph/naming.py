@@ -7,7 +7,7 @@ from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, first_of_list, is_listed, objects, role, subjects
-from taletorium.graph.words import GRAMMAR, NAME_GENDERS
+from taletorium.graph.words import GRAMMAR, NAME_GENDERS, NOUNS
 from taletorium.shared.lexicon import NounClass
 
 
@@ -27,7 +27,8 @@ def resolve_description(phrase: Phrase, reading: Reading) -> list[Entity]:
             entity.name for entity in [*described, *_by_name(phrase.name, reading.memory)]
         )
         is_pair = all(entity.is_character for entity in described) and (phrase.name or kinds.is_being(phrase.kind))
-        has_name = phrase.name or any(entity.name or entity.kind == phrase.kind for entity in described)
+        is_told_more = any(one.name or one.kind == phrase.kind or one.kind in NOUNS["relatives"] for one in described)
+        has_name = phrase.name or is_told_more  # also "his mother, the queen"
         gender = kinds.gender_of(phrase.kind)
         is_pair = is_pair and not any(gender and entity.gender not in ("", gender) for entity in described)
         described = described if is_pair and has_name and not is_namesake else []
@@ -85,6 +86,9 @@ def resolve_name(phrase: Phrase, reading: Reading) -> list[Entity]:
         [entity for entity in nameless if entity.cast_number or entity.is_drawing or is_titled_kind]
     ):
         return known
+    addressed = [one for one in memory.current() if one.is_character and one.kind == phrase.name.lower()]
+    if addressed and phrase.name.lower() not in NOUNS["given_names"]:  # "Lord Abbot" is the abbot
+        return most_salient(addressed)
     if not phrase.kind and not _names_a_being(phrase):
         return []
     entity = memory.introduce(phrase.kind or UNKNOWN_KIND, phrase.name)
