@@ -94,3 +94,10 @@ def test_the_setting_lasts_until_the_text_changes_it():
     assert (setting.place, setting.time, setting.weather) == ("forest", "night", "rain")
     setting = tale.read("In the morning the rain stopped, and the mouse ran to the seaside.").setting
     assert (setting.place, setting.time, setting.weather) == ("beach", "morning", "sun")
+
+
+def test_under_the_sea_is_another_place_than_on_it():
+    assert Tale().read("A pirate sailed on the sea.").setting.place == "sea"
+    tale = Tale()
+    assert tale.read("A crab lived under the sea.").setting.place == "underwater"
+    assert tale.read("A fish swam in the sea.").setting.place == "underwater"

@@ -56,7 +56,7 @@ def test_a_nameless_part_gets_a_name_and_two_parts_can_trade_kinds():
 
 
 def test_kinds_and_names_imply_pronouns_and_twins_get_names():
-    cast = [Character("queen"), Character("cat", "Mr. Tibbs"), Character("owl", "Tom", "she"), Character("fox", "Sam")]
+    cast = [Character("queen"), Character("cat", "Mr. Tibbs"), Character("owl", "Tom", "she"), Character("fox", "Twig")]
     *settled, pig, other_pig = settle_cast([*cast, Character("pig"), Character("pig")], Random(0))
     assert [member.pronoun for member in settled] == ["she", "he", "she", ""]
     assert "" != pig.name != other_pig.name != ""

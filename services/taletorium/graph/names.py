@@ -8,9 +8,10 @@ from spacy.vocab import Vocab
 
 from taletorium.graph import kinds
 from taletorium.graph.tokens import NAME_STAND_IN, Word
-from taletorium.graph.words import NAME_GENDERS, NOUNS, PRONOUNS
+from taletorium.graph.words import NOUNS, PRONOUNS
 from taletorium.shared import lexicon
 from taletorium.shared.colors import COLORS
+from taletorium.shared.given_names import usual_pronoun
 
 _DETERMINERS = ("DT", "PRP$", "CD", "POS")
 _MODIFIERS = ("JJ", "JJR", "JJS", "VBN", "HYPH")
@@ -36,12 +37,12 @@ def guess_gender(name: str) -> str:
     """From a list of given names, or else from the ending. The word vectors cannot tell Alice from Albert."""
     first = name.split()[0].lower()
     by_ending = (gender for gender, endings in _NAME_ENDINGS.items() if first.endswith(endings))
-    return NAME_GENDERS.get(first) or next(by_ending, "")
+    return usual_pronoun(name) or next(by_ending, "")
 
 
 def sounds_like_a_place(name: str, vocab: Vocab) -> bool:
     last = name.split()[-1]
-    return name.split()[0].lower() not in NAME_GENDERS and (
+    return not usual_pronoun(name) and (
         _nearness(last, _PLACES, vocab)
         > max(_nearness(last, people, vocab) for people in (_GIRLS, _BOYS)) + _PLACE_MARGIN
     )

@@ -7,7 +7,8 @@ from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, first_of_list, is_listed, objects, role, subjects
-from taletorium.graph.words import GRAMMAR, NAME_GENDERS, NOUNS
+from taletorium.graph.words import GRAMMAR, NOUNS
+from taletorium.shared.given_names import usual_pronoun
 from taletorium.shared.lexicon import NounClass
 
 
@@ -103,7 +104,7 @@ def _names_a_being(phrase: Phrase) -> bool:
     token = first_of_list(phrase.token)
     if token.dep_ != "nsubj" and sounds_like_a_place(phrase.name, token.vocab):
         return False
-    is_idea = kinds.class_of(phrase.name.lower()) is NounClass.ABSTRACT and phrase.name.lower() not in NAME_GENDERS
+    is_idea = kinds.class_of(phrase.name.lower()) is NounClass.ABSTRACT and not usual_pronoun(phrase.name)
     if token.dep_ != "nsubj" and is_idea:  # "a disgrace to Nature"
         return False
     if token.dep_ == "pobj":

@@ -11,6 +11,8 @@ from taletorium.graph.syntax import children, governing_verb, verb_phrase, writt
 from taletorium.graph.words import GRAMMAR, PLACES, SKY_TIMES, TIMES, WEATHERS
 from taletorium.shared.lexicon import singular
 
+UNDERWATER = "underwater"
+_BELOW = ("under", "beneath", "below")
 _INSIDE = ("in", "into", "inside", "through")
 _NIGHT_SKY = frozenset(("moon", "star"))
 
@@ -24,6 +26,10 @@ def read_setting(sentence: Span, reading: Reading) -> None:
     places = [(strength, token.i, token) for token in told if (strength := _placing(token, bool(setting.place)))]
     if places and not reading.is_part_of_a_goodbye(token := max(places)[2]):
         place, verb = PLACES[singular(written(token))], governing_verb(token)
+        if place == "sea" and (
+            token.head.lower_ in _BELOW or token.head.head.lower_ == "bottom" or setting.place == UNDERWATER
+        ):
+            place = UNDERWATER
         is_journey = verb is not None and verb.lemma_ in GRAMMAR["moving"] | GRAMMAR["arriving"]
         if place != setting.place and (setting.place or is_journey):
             reading.has_changed_place = True
@@ -68,7 +74,7 @@ def _placing(token: Token, has_place: bool) -> int:
         return 0 if noun == "moon" else 2 if is_arrival else int(not has_place)
     if lemma in GRAMMAR["perceiving"] | {"look", "point", "stare", "gaze", "throw", "drop"} and has_place:
         return 0
-    if prep in _INSIDE or (prep in ("on", "onto") and noun != "castle") or (prep, noun) == ("under", "sea"):
+    if prep in _INSIDE or (prep in ("on", "onto") and noun != "castle") or (prep in _BELOW and PLACES[noun] == "sea"):
         return 3
     if is_going and prep in ("to", "across", "up", "down", "along", "at") and (noun != "moon" or lemma != "jump"):
         return 2

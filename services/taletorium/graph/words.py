@@ -40,5 +40,4 @@ WEIGHTS = {word: float(weight) for word, weight in _headings(_grammar["weights"]
 SIDES = _headings(_grammar["sides"])
 PRONOUNS = _headings(_grammar["pronouns"])
 
-NAME_GENDERS = _headings(_load("names"))
 USUAL_COLORS = _headings(_load("colors"))

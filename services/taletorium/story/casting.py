@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from random import Random
 
-from taletorium.story.kinds import FIXED_PRONOUNS, GIFT_WORDS, NAME_PRONOUNS, nature_of
+from taletorium.shared.given_names import usual_pronoun
+from taletorium.story.kinds import FIXED_PRONOUNS, GIFT_WORDS, nature_of
 from taletorium.story.plots import Character, Plot, known_names
 from taletorium.story.words import mentions
 
@@ -46,8 +47,7 @@ def settle_cast(cast: Sequence[Character], random: Random) -> list[Character]:
 
 
 def _pronoun_of(name: str) -> str:
-    first = name.partition(" ")[0].rstrip(".")
-    return NAME_PRONOUNS.get(first) or known_names().get(first, "")
+    return known_names().get(name) or usual_pronoun(name)
 
 
 def cast_plot(plot: Plot, cast: Sequence[Character]) -> tuple[list[Role], float]:

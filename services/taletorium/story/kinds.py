@@ -17,7 +17,6 @@ def _kinds(words: str) -> list[str]:
 
 
 FIXED_PRONOUNS = {kind: pronoun for pronoun, kinds in _TABLE["pronouns"].items() for kind in _kinds(kinds)}
-NAME_PRONOUNS = {name: pronoun for pronoun, names in _TABLE["names"].items() for name in names.split()}
 TITLE_KINDS = frozenset(_kinds(_TABLE["titles"]["kinds"]))
 GIFT_WORDS = {gift: frozenset(entry.get("words", "").split()) for gift, entry in _TABLE["gifts"].items()}
 
