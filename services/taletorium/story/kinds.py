@@ -20,7 +20,7 @@ FIXED_PRONOUNS = {kind: pronoun for pronoun, kinds in _TABLE["pronouns"].items()
 TITLE_KINDS = frozenset(_kinds(_TABLE["titles"]["kinds"]))
 GIFT_WORDS = {gift: frozenset(entry.get("words", "").split()) for gift, entry in _TABLE["gifts"].items()}
 
-OWN_VERBS = {
+OWN_VERBS: dict[str, dict[str, frozenset[str]]] = {
     plain: {verb: frozenset(_kinds(kinds)) for verb, kinds in verbs.items()} for plain, verbs in _TABLE["verbs"].items()
 }
 
