@@ -55,6 +55,16 @@ def test_a_nameless_part_gets_a_name_and_two_parts_can_trade_kinds():
     assert (title, page) == ("The Giant and Bo", "The giant met Bo the mouse. Bo sat.")
 
 
+def test_a_kind_that_is_used_as_a_name_is_recast_as_one():
+    plot = Plot(0, "Tea", "", (Character("grandma", "", "she"),), ("opening",), ("Then Grandma came. Grandma sat.",), 0)
+    players = [Character("pig", "Jo", "she"), Character("pig", "", "she"), Character("grandma", "", "she")]
+    assert [recast(plot, [Role(player, 0)])[1][0] for player in players] == [
+        "Then Jo the pig came. Jo sat.",
+        "Then the pig came. The pig sat.",
+        "Then Grandma came. Grandma sat.",
+    ]
+
+
 def test_kinds_and_names_imply_pronouns_and_twins_get_names():
     cast = [Character("queen"), Character("cat", "Mr. Tibbs"), Character("owl", "Tom", "she"), Character("fox", "Twig")]
     *settled, pig, other_pig = settle_cast([*cast, Character("pig"), Character("pig")], Random(0))

@@ -156,6 +156,8 @@ def _new_mention(words: str, old: Character, new: Character, is_first: bool, is_
         return plural(new.kind)
     if is_address and not article:
         return epithets + (new.name or new.kind.title())
+    if old.kind in TITLE_KINDS and words == old.kind.title():  # "Grandma" is used as a name
+        return words if new == Character(old.kind, "", new.pronoun) else new.in_full if is_first else new.called
     if old.name and has(rf"\b{old.name}\b"):
         if article:  # "an owl called Pip"
             return f"{article}{epithets}{new.kind}" + (f" called {new.name}" if new.name else "")
