@@ -20,7 +20,6 @@ from taletorium.shared.serving.grpc_server import GrpcServer
 from taletorium.shared.serving.http_server import App, HttpServer
 
 LOOPBACK = "127.0.0.1"
-PAGE_SERVICES = ("story", "graph", "mapping", "layout", "sketch")
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
             await inner.listen()
             stack.push_async_callback(inner.drain)
             addresses = dict.fromkeys(MODEL_SERVICES, f"{LOOPBACK}:{inner.port}")
-        models = Models(addresses, needed=PAGE_SERVICES)
+        models = Models(addresses)
         stack.push_async_callback(models.close)
         service = TaleService(scheduler, database, models, keys)
         yield Suite(*await _listen(stack, service, settings, connect_app(service)), inner)

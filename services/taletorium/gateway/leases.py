@@ -34,9 +34,9 @@ def next_page(log: TaleLog, request: AdvanceTaleRequest) -> Position:
     has_words = bool(request.text or request.wish)
     if log.is_leased and has_words and not request.HasField("after_page"):
         raise Refusal(f"page {log.lease.page_number} is being made; send this again once it is told", Code.ABORTED)
-    if after == told and not has_words and not log.is_leased and log.last_page_state().page.is_ending:
+    if after == told and not has_words and not log.is_leased:
         state = log.last_page_state()
-        if not (state.moves or state.checkpoint.carried):
+        if state.told.page_told.is_ending and not (state.moves or state.checkpoint.carried):
             raise Refusal(
                 "the tale has ended; a wish, a text or a new drawing makes it go on", Code.FAILED_PRECONDITION
             )

@@ -18,7 +18,7 @@ from taletorium.v1.render_pb2_grpc import RenderServiceStub
 from taletorium.v1.sketch_pb2_grpc import SketchServiceStub
 from taletorium.v1.story_pb2_grpc import StoryServiceStub
 
-SERVICES = ("story", "graph", "mapping", "layout", "sketch", "render")
+NEEDED_FOR_A_PAGE = ("story", "graph", "mapping", "layout", "sketch")
 DEADLINE_SECONDS = 60
 WRITING_DEADLINE_SECONDS = 180
 CHANNEL_OPTIONS = [
@@ -31,10 +31,8 @@ CHANNEL_OPTIONS = [
 
 
 class Models:
-    def __init__(self, addresses: Mapping[str, str], needed: Sequence[str]) -> None:
-        """`needed` are the services without which the gateway is not ready."""
-        self._channels = {name: grpc.aio.insecure_channel(addresses[name], CHANNEL_OPTIONS) for name in SERVICES}
-        self._needed = needed
+    def __init__(self, addresses: Mapping[str, str]) -> None:
+        self._channels = {name: grpc.aio.insecure_channel(at, CHANNEL_OPTIONS) for name, at in addresses.items()}
         self._story = StoryServiceStub(self._channels["story"])
         self._graph = GraphServiceStub(self._channels["graph"])
         self._mapping = MappingServiceStub(self._channels["mapping"])
@@ -43,7 +41,7 @@ class Models:
         self._render = RenderServiceStub(self._channels["render"])
 
     async def wait_until_serving(self) -> None:
-        for name in self._needed:
+        for name in NEEDED_FOR_A_PAGE:
             while not await self._is_serving(name):  # noqa: ASYNC110 (another process cannot set our events)
                 await asyncio.sleep(0.1)
 

@@ -30,6 +30,7 @@ MoveRequest = api.AddDoodleRequest | api.MoveCharacterRequest | api.RemoveCharac
 
 REPLY_BYTES = 2 * 2**20
 TALES_IN_A_LIST = 100
+PAGE_TOKENS = frozenset(["", *map(str, range(2, limits.PAGES + 1))])
 
 
 class TaleService(Service):
@@ -108,8 +109,7 @@ class TaleService(Service):
             return response
 
         _check_page_size(request.page_size)
-        tokens = ["", *map(str, range(2, limits.PAGES + 1))]
-        if request.page_token not in tokens:
+        if request.page_token not in PAGE_TOKENS:
             raise Refusal("page_token is not one that GetTale gave")
         first = int(request.page_token or 1)
         return await self._read(request.tale_id, caller, read)
@@ -184,8 +184,9 @@ class TaleService(Service):
         caller.require_secret_key_if_any("sketching")
         kind = noun_for(validation.checked_noun("word", request.word))
         count, seed = validation.checked_count("count", request.count, limits.SKETCHES) or 1, _seed_of(request)
-        category = category_named(kind) or (await self._models.map_words([Noun(kind=kind)])).nouns[0].category
-        figure = "" if category_named(kind) else kind  # a category's own name asks for the decoder, and not for parts
+        named = category_named(kind)
+        category = named or (await self._models.map_words([Noun(kind=kind)])).nouns[0].category
+        figure = "" if named else kind  # a category's own name asks for the decoder, and not for parts
         orders = [DoodleOrder(category=category, kind=figure, seed=derive_seed(seed, kind) + n) for n in range(count)]
         doodles = await self._models.draw_doodles(orders)
         nodes = [Node(name=kind, kind=kind, category=category, strokes=d.strokes, aspect=d.aspect) for d in doodles]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from taletorium.shared.layout_words import ANY_WORD
-from taletorium.shared.strokes import CANVAS_ASPECT
+from taletorium.shared.strokes import CANVAS_ASPECT, HORIZON_SHARE
 
 WIDTH = CANVAS_ASPECT
-HORIZON = 0.6
+HORIZON = HORIZON_SHARE
 LEAST_HEIGHT = 0.0402  # 0.04 of either axis, however its edges are rounded
 LEAST_WIDTH = LEAST_HEIGHT * WIDTH
 

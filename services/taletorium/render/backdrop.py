@@ -4,10 +4,11 @@ from random import Random
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
+from taletorium.shared.strokes import HORIZON_SHARE
 from taletorium.v1.page_pb2 import Setting
 
 WIDTH, HEIGHT = 1024, 768
-HORIZON = round(0.6 * HEIGHT)
+HORIZON = round(HORIZON_SHARE * HEIGHT)
 
 DAY_SKY, GRASS, SAND, WATER, SNOW = "#eaf4fb", "#e9f2da", "#f7ecd0", "#d3e9f5", "#fbfdff"
 SKIES = {"morning": "#fdf3df", "evening": "#fbe3d3", "night": "#c3c9e8", "rain": "#dde4ea", "storm": "#ccd3dc"}

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from taletorium.story.edits import Edit, prompt
 from taletorium.story.screen import is_fit
-from taletorium.story.words import mentions, sentences, tokens
+from taletorium.story.words import kept_words, mentions, sentences, tokens
 
 MOST_NEW_WORDS = 36
 LEAST_KEPT = 0.85
@@ -24,9 +23,8 @@ def faults(edit: Edit, text: str) -> Iterator[str]:
         yield "unfinished"
     if len(after) > len(before) + MOST_NEW_WORDS:
         yield "long"
-    kept = sum(block.size for block in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks())
     loses_someone = any(mentions(edit.draft, member.word) for member in edit.gone)
-    if kept < len(before) * (LEAST_KEPT_WITHOUT_SOMEONE if loses_someone else LEAST_KEPT):
+    if kept_words(before, after) < len(before) * (LEAST_KEPT_WITHOUT_SOMEONE if loses_someone else LEAST_KEPT):
         yield "strayed"
     if not all(mentions(text, word) for word in _required_words(edit)):
         yield "missing"

@@ -101,6 +101,8 @@ class Planner:
     def _is_broken(self, memory: Memory) -> bool:
         if any(role.gone and role.part == 0 for role in memory.roles):
             return True
+        if not memory.gone:
+            return False
         to_come = sentences(" ".join(self._drafts(memory)[-memory.drafts_left :]))
         return any(sum(mentions(sentence, word) for sentence in to_come) >= NEEDED_SENTENCES for word in memory.gone)
 

@@ -1,7 +1,6 @@
 """Trains the writer's adapter on the retellings that ship with the library."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -20,7 +19,7 @@ from taletorium.story.edits import Edit, prompt
 from taletorium.story.language_model import ADAPTER_FILE, load_base
 from taletorium.story.library import INDEX_FILE, build_index
 from taletorium.story.retellings import Example, load_examples
-from taletorium.story.words import tokens
+from taletorium.story.words import kept_words, tokens
 
 BATCH_SIZE = 8
 LEARNING_RATE = 1e-3
@@ -52,8 +51,7 @@ def has_task(edit: Edit) -> bool:
 def _can_be_learnt(edit: Edit, text: str) -> bool:
     """A page that gains much with no task is following earlier pages, which the model cannot see."""
     words = tokens(text)
-    kept = sum(block.size for block in SequenceMatcher(None, tokens(edit.draft), words).get_matching_blocks())
-    return has_task(edit) or len(words) - kept <= MOST_UNASKED_WORDS
+    return has_task(edit) or len(words) - kept_words(tokens(edit.draft), words) <= MOST_UNASKED_WORDS
 
 
 def _batches(examples: list[Example]) -> Iterator[list[Example]]:

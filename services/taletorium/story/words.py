@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 import inflect
@@ -51,6 +52,11 @@ def mentions(text: str, word: str) -> bool:
 
 def tokens(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
+
+
+def kept_words(before: list[str], after: list[str]) -> int:
+    """How many words a retelling has kept, in their order."""
+    return sum(block.size for block in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks())
 
 
 def sentences(text: str) -> list[str]:

@@ -10,6 +10,8 @@ from taletorium.v1.page_pb2 import PenStroke, Stroke
 
 GRID = 255
 CANVAS_ASPECT = 4 / 3
+HORIZON_SHARE = 0.6
+"""How far down the canvas the ground begins. The layout stands things on it, and the renderer draws it."""
 FLATTEST = 12.0
 FARTHEST = 1e12
 
