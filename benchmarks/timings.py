@@ -81,32 +81,8 @@ def time_suite() -> None:
                 server.terminate()
 
 
-def time_writer() -> None:
-    """Stock is the base model in float32 `generate`, on the same prompt, for as many tokens as ours wrote."""
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
-    from taletorium.shared.pretrained import hub_folder
-    from taletorium.story.edits import prompt
-    from taletorium.story.language_model import BASE_FILES, BASE_MODEL, LanguageModel
-    from taletorium.story.retellings import load_examples
-    from taletorium.story.writer import Writer
-
-    folder, writer = hub_folder(BASE_MODEL, *BASE_FILES), Writer(LanguageModel())
-    tokenizer, stock = (
-        AutoTokenizer.from_pretrained(folder),
-        AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32),
-    )
-    for seed, (edit, _) in enumerate(load_examples(held_out=True)[:30]):
-        with timed("the writer, retries included"):
-            length = len(tokenizer.encode(writer.retell(edit, seed).text))
-        with timed("stock transformers, the same pages"):
-            stock.generate(**tokenizer(prompt(edit), return_tensors="pt"), min_new_tokens=length, max_new_tokens=length)
-
-
 if __name__ == "__main__":
     time_suite()
-    time_writer()
     print("| | Runs | Median | 95th percentile |\n|---|---|---|---|")
     for name, times in seconds.items():
         slow = f"{1000 * quantiles(times, n=20, method='inclusive')[-1]:,.0f} ms" if len(times) > 1 else ""

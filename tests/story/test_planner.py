@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from taletorium.story.edits import plain_retelling
+
 from taletorium.story.library import Library
 from taletorium.story.planner import Memory, PageRequest, Planner
 from taletorium.story.plots import Character
-from taletorium.story.screen import is_fit
+from taletorium.story.word_list import is_fit
 from taletorium.story.words import mentions
 
 PIP, DRAGON = Character("owl", "Pip"), Character("dragon")

@@ -1,7 +1,7 @@
 import pytest
 
 from taletorium.story.plots import load_plots
-from taletorium.story.screen import is_fit
+from taletorium.story.word_list import is_fit
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
+from taletorium.story.edits import Edit
 
 from taletorium.story.checks import faults
-from taletorium.story.edits import Edit
 from taletorium.story.language_model import LanguageModel
 from taletorium.story.plots import Character
 from taletorium.story.writer import Writer

@@ -11,6 +11,7 @@ import click
 import grpc
 
 from taletorium.shared.errors import Code, Refusal
+from taletorium.story.settings import EMBEDDED, WriterSettings
 from taletorium.v1 import tale_pb2 as api
 from taletorium.v1.page_pb2 import Page
 from taletorium.v1.tale_pb2_grpc import TaleServiceStub
@@ -79,17 +80,21 @@ class OpenTale:
 
 
 @asynccontextmanager
-async def connect(address: str | None, api_key: str, services: Sequence[str]) -> AsyncIterator[Gateway]:
+async def connect(
+    address: str | None, api_key: str, services: Sequence[str], writer: WriterSettings = EMBEDDED
+) -> AsyncIterator[Gateway]:
     """With no address, runs these model services and a gateway in this process."""
     if not (api_key.isascii() and api_key.isprintable()):
         raise Refusal("the API key has a character that a header cannot carry")
+    if address and writer.name:
+        raise Refusal("--writer cannot change a running gateway's writer: give it to `taletorium serve`")
     async with AsyncExitStack() as stack:
         target = address
         if not target:
             from taletorium.cli import suite
 
             api_key, folder = secrets.token_hex(), stack.enter_context(TemporaryDirectory(prefix="taletorium-"))
-            settings = suite.Settings(database=f"sqlite:///{folder}/tales.db", secret_key=api_key)
+            settings = suite.Settings(database=f"sqlite:///{folder}/tales.db", secret_key=api_key, writer=writer)
             own = await stack.enter_async_context(suite.gateway(settings, services))
             await own.warm_up()
             target = f"{settings.host}:{own.front.port}"

@@ -22,11 +22,16 @@ class Model:
 
 MODELS = {
     "writer": Model("story"),
+    "screen": Model("story", "train_screen:train_screen", "train_screen:evaluate_screen"),
+    "story": Model("story", evaluate="evaluate_tales:evaluate_story"),
     "graph": Model("graph"),
+    "coreference": Model("graph", evaluate="evaluate:evaluate_coreference"),
     "mapping": Model("mapping"),
     "layout": Model("layout"),
+    "modifier": Model("layout", "train_modifier:train_modifier", "train_modifier:evaluate_modifier"),
     "recognizer": Model("sketch", "train_recognizer:train_recognizer", "evaluate:evaluate_recognizer"),
     "decoder": Model("sketch", "train_decoder:train_decoder", "evaluate:evaluate_decoder"),
+    "judge": Model("sketch", "judge:train_judge", "judge:evaluate_judge"),
 }
 
 
@@ -34,9 +39,9 @@ def train_model(model: str, data: Path | None, out: Path, minutes: float) -> Non
     _call(model, MODELS[model].train, data=data, out=out, work=out / "work", minutes=minutes)
 
 
-def evaluate_model(model: str, data: Path | None, weights: Path | None) -> None:
+def evaluate_model(model: str, data: Path | None, weights: Path | None, **options: object) -> None:
     shipped = Path(str(files(f"taletorium.{MODELS[model].service}"))) / "weights"
-    scores = _call(model, MODELS[model].evaluate, data=data, weights=weights or shipped)
+    scores = _call(model, MODELS[model].evaluate, data=data, weights=weights or shipped, **options)
     click.echo(json.dumps({name: round(score, 4) for name, score in scores.items()}, indent=2))
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Coroutine
+from functools import wraps
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -11,6 +12,7 @@ import click
 from taletorium.cli.ports import GRPC_PORTS, HTTP_PORTS, MODEL_SERVICES, SERVICES
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
+from taletorium.story.settings import TIMEOUT_SECONDS, WriterSettings
 
 Command = Callable[..., None]
 
@@ -19,7 +21,8 @@ FOLDER = click.Path(path_type=Path, file_okay=False)
 EXISTING_FOLDER = click.Path(path_type=Path, file_okay=False, exists=True)
 PORT = click.IntRange(0, 65535)
 SEED = click.IntRange(0, 2**64 - 1)
-TRAINED = ("writer", "mapping", "layout", "recognizer", "decoder")
+SECONDS = click.FloatRange(0, min_open=True)
+TRAINED = ("writer", "screen", "coreference", "mapping", "layout", "modifier", "recognizer", "decoder", "judge")
 
 
 def setting(name: str, **details: Any) -> Callable[[Command], Command]:
@@ -35,6 +38,20 @@ def gateway_options(command: Command) -> Command:
 def output_options(command: Command) -> Command:
     command = click.option("--format", "formats", default="json,svg", show_default=True, help="What to write.")(command)
     return click.option("--out", type=FOLDER, required=True, help="The folder to write into.")(command)
+
+
+def writer_options(command: Command) -> Command:
+    """Gives the command one `writer`, made of four options."""
+
+    @setting("writer", default="", metavar="MODEL", help="A Hugging Face name or folder, or a model at --writer-url.")
+    @setting("writer-url", default="", metavar="URL", help="An OpenAI-compatible server: http://localhost:8000/v1.")
+    @setting("writer-key", default="", help="That server's key.")
+    @setting("writer-timeout", type=SECONDS, default=TIMEOUT_SECONDS, show_default=True, help="Seconds for a request.")
+    @wraps(command)
+    def with_writer(writer: str, writer_url: str, writer_key: str, writer_timeout: float, **options: Any) -> None:
+        command(writer=WriterSettings(writer, writer_url, writer_key, writer_timeout), **options)
+
+    return with_writer
 
 
 def address_options(command: Command) -> Command:
@@ -60,6 +77,7 @@ def taletorium() -> None:
 @setting("public-key", default="", help="Allows creating a tale. Safe in a browser.")
 @setting("threads", type=click.IntRange(1), help="How many cores the models use. By default, all.")
 @address_options
+@writer_options
 def serve(service: str | None, http_port: int | None, grpc_port: int | None, threads: int | None, **given: Any) -> None:
     """Serve the whole suite, or one SERVICE: gateway, story, graph, mapping, layout, sketch or render."""
     if threads:
@@ -84,6 +102,7 @@ def serve(service: str | None, http_port: int | None, grpc_port: int | None, thr
 @click.option("--doodle", "doodles", multiple=True, metavar="PAGE:FILE", help="Add FILE's drawings after that page.")
 @output_options
 @gateway_options
+@writer_options
 def tell(**options: Any) -> None:
     """Tell a tale, and doodle each page."""
     from taletorium.cli.tell import tell_tale
@@ -140,9 +159,11 @@ def train(**options: Any) -> None:
 
 
 @taletorium.command("eval")
-@click.argument("model", type=click.Choice([*TRAINED, "graph"]))
+@click.argument("model", type=click.Choice([*TRAINED, "story", "graph"]))
 @click.option("--data", type=EXISTING_FOLDER, help="The data sets. The writer's and mapping's ship with Taletorium.")
 @click.option("--weights", type=EXISTING_FOLDER, help="By default, the shipped ones.")
+@click.option("--out", type=FOLDER, help="For story: where to write the tales, for reading.")
+@writer_options
 def evaluate(**options: Any) -> None:
     """Score one model, and print its figures as JSON."""
     from taletorium.cli.learning import evaluate_model

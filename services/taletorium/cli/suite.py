@@ -18,6 +18,7 @@ from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import Scheduler, Service
 from taletorium.shared.serving.grpc_server import GrpcServer
 from taletorium.shared.serving.http_server import App, HttpServer
+from taletorium.story.settings import EMBEDDED, WriterSettings
 
 LOOPBACK = "127.0.0.1"
 
@@ -33,6 +34,7 @@ class Settings:
     public_key: str = ""
     addresses: Mapping[str, str] = field(default_factory=dict)
     """Of the model services, for a gateway that has none in its own process."""
+    writer: WriterSettings = EMBEDDED
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Suite:
 @asynccontextmanager
 async def model_service(name: str, settings: Settings) -> AsyncIterator[Suite]:
     async with AsyncExitStack() as stack:
-        yield Suite(*await _listen(stack, _build(name, Scheduler()), settings))
+        yield Suite(*await _listen(stack, _build(name, Scheduler(), settings), settings))
 
 
 @asynccontextmanager
@@ -67,7 +69,7 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
         database.migrate()
         scheduler, inner, addresses = Scheduler(), None, settings.addresses
         if own_services:
-            inner = GrpcServer([_build(name, scheduler) for name in own_services], LOOPBACK, 0)
+            inner = GrpcServer([_build(name, scheduler, settings) for name in own_services], LOOPBACK, 0)
             await inner.listen()
             stack.push_async_callback(inner.drain)
             addresses = dict.fromkeys(MODEL_SERVICES, f"{LOOPBACK}:{inner.port}")
@@ -90,9 +92,10 @@ async def _listen(
     return server, http
 
 
-def _build(name: str, scheduler: Scheduler) -> Service:
+def _build(name: str, scheduler: Scheduler, settings: Settings) -> Service:
     """Imported by name, so that a process loads the libraries of its own services alone."""
-    service: Service = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")(scheduler)
+    build = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")
+    service: Service = build(scheduler, settings.writer) if name == "story" else build(scheduler)
     return service
 
 

@@ -15,6 +15,7 @@ from taletorium.shared.catalogue import figure_of
 from taletorium.shared.colors import COLORS
 from taletorium.shared.errors import Refusal
 from taletorium.shared.lexicon import noun_class
+from taletorium.story.settings import WriterSettings
 from taletorium.v1.page_pb2 import CastMember
 from taletorium.v1.tale_pb2 import AddDoodleRequest, AdvanceTaleRequest, CreateTaleRequest
 
@@ -37,13 +38,14 @@ async def tell_tale(
     formats: str,
     gateway: str | None,
     api_key: str,
+    writer: WriterSettings,
 ) -> None:
     request = CreateTaleRequest(title=title, cast=parse_cast(cast), page_count=pages, seed=seed)
     # Everything that can be refused without a model is, before any is loaded.
     title = new_tale(request).title
     wanted, drawings = parse_formats(formats), _read_doodles(doodles, pages)
     out.mkdir(parents=True, exist_ok=True)
-    async with connect(gateway, api_key, MODEL_SERVICES) as client:
+    async with connect(gateway, api_key, MODEL_SERVICES, writer) as client:
         tale = await client.create_tale(request)
         report(title)
         for number in range(pages + 1):

@@ -13,7 +13,7 @@ from taletorium.v1 import graph_pb2, layout_pb2, mapping_pb2, render_pb2, sketch
 from taletorium.v1.graph_pb2_grpc import GraphServiceStub
 from taletorium.v1.layout_pb2_grpc import LayoutServiceStub
 from taletorium.v1.mapping_pb2_grpc import MappingServiceStub
-from taletorium.v1.page_pb2 import Page, PenStroke
+from taletorium.v1.page_pb2 import Node, Page, PenStroke
 from taletorium.v1.render_pb2_grpc import RenderServiceStub
 from taletorium.v1.sketch_pb2_grpc import SketchServiceStub
 from taletorium.v1.story_pb2_grpc import StoryServiceStub
@@ -74,6 +74,14 @@ class Models:
             if not is_fit:
                 raise Refusal(f"{field} has words that do not suit a children's tale; please try others")
 
+    async def find_titles(self, request: story_pb2.FindTitlesRequest) -> Sequence[str]:
+        with _stage("story", "titles"):
+            return (await self._story.FindTitles(request, timeout=DEADLINE_SECONDS)).titles
+
+    async def choose_seed(self, request: story_pb2.ChooseSeedRequest) -> int:
+        with _stage("story", "seed"):
+            return (await self._story.ChooseSeed(request, timeout=DEADLINE_SECONDS)).index
+
     async def read_page(self, request: graph_pb2.ReadPageRequest) -> graph_pb2.ReadPageResponse:
         with _stage("graph"):
             return await self._graph.ReadPage(request, timeout=DEADLINE_SECONDS)
@@ -84,6 +92,10 @@ class Models:
         with _stage("mapping"):
             request = mapping_pb2.MapWordsRequest(nouns=nouns, relations=relations)
             return await self._mapping.MapWords(request, timeout=DEADLINE_SECONDS)
+
+    async def spot_cue(self, photo: bytes) -> str:
+        with _stage("mapping", "photo"):
+            return (await self._mapping.SpotCue(mapping_pb2.SpotCueRequest(photo=photo), timeout=DEADLINE_SECONDS)).cue
 
     async def arrange_page(self, request: layout_pb2.ArrangePageRequest) -> Sequence[layout_pb2.Placement]:
         with _stage("layout"):
@@ -110,6 +122,16 @@ class Models:
     async def render_svg(self, page: Page) -> str:
         with _stage("render"):
             return (await self._render.RenderSvg(render_pb2.RenderSvgRequest(page=page), timeout=DEADLINE_SECONDS)).svg
+
+    async def render_portrait(self, node: Node) -> str:
+        with _stage("render", "portrait"):
+            request = render_pb2.RenderPortraitRequest(node=node)
+            return (await self._render.RenderPortrait(request, timeout=DEADLINE_SECONDS)).svg
+
+    async def render_book(self, request: render_pb2.RenderBookRequest) -> AsyncIterator[render_pb2.RenderBookResponse]:
+        with _stage("render", "book"):
+            async for piece in self._render.RenderBook(request, timeout=WRITING_DEADLINE_SECONDS):
+                yield piece
 
     async def paint_page(self, page: Page) -> bytes:
         with _stage("render", "paint"):

@@ -16,7 +16,7 @@ from taletorium.v1.mapping_pb2 import MappedNoun, Noun
 from taletorium.v1.page_pb2 import Edge, Node, Page
 from taletorium.v1.sketch_pb2 import DoodleOrder
 from taletorium.v1.story_pb2 import WritePageRequest
-from taletorium.v1.tale_pb2 import Tale
+from taletorium.v1.tale_pb2 import Tale, TaleEvent
 
 LINGERING_DOODLES = 6
 """How many of the children's earlier drawings stay on a page that does not mention them."""
@@ -27,6 +27,10 @@ class MadePage:
     page: Page
     checkpoint: Checkpoint
     newcomers: list[Node]
+
+
+def page_seed(tale_seed: int, page_number: int, telling: int, *stage: str) -> int:
+    return derive_seed(tale_seed, page_number, telling, *stage)
 
 
 class RoundTrip:
@@ -41,8 +45,8 @@ class RoundTrip:
         self._removed = [removal for removal in removals if removal.node_id not in added]
         self._placed = [move for move in order.moves if move.doodle_added.placed or move.HasField("character_moved")]
 
-    async def make_page(self, on_sentence: Callable[[str], None]) -> MadePage:
-        page, checkpoint = await self._write(on_sentence)
+    async def make_page(self, on_draft: Callable[[TaleEvent], None]) -> MadePage:
+        page, checkpoint = await self._write(on_draft)
         reading = await self._models.read_page(
             ReadPageRequest(
                 text=page.text,
@@ -70,9 +74,9 @@ class RoundTrip:
         return MadePage(page, checkpoint, newcomers)
 
     def _seed(self, *stage: str) -> int:
-        return derive_seed(self._tale.seed, self._number, self._order.telling, *stage)
+        return page_seed(self._tale.seed, self._number, self._order.telling, *stage)
 
-    async def _write(self, on_sentence: Callable[[str], None]) -> tuple[Page, Checkpoint]:
+    async def _write(self, on_draft: Callable[[TaleEvent], None]) -> tuple[Page, Checkpoint]:
         memories, order = self._memories, self._order
         drawn = [*memories.untold_drawn, *(node.kind for node in self._drawn)]
         # While one of three pigs is left, the story may still speak of pigs.
@@ -91,6 +95,7 @@ class RoundTrip:
                 untold_drawn=drawn[-limits.DOODLES_ON_A_PAGE :],
                 untold_removed=removed[-limits.MOVES_ON_A_PAGE :],
             )
+        names = {node.id: node.name for node in self._on_stage.values()}
         request = WritePageRequest(
             title=self._tale.title,
             cast=self._tale.cast,
@@ -101,14 +106,21 @@ class RoundTrip:
             removed=removed,
             wish=order.wish,
             seed=self._seed("story"),
+            placed=[
+                Edge(subject=names[edge.subject], relation=edge.relation, object=names[edge.object])
+                for edge in edges_among(self._shown_edges(), list(names))
+            ],
         )
-        sentences = []
+        page, sentences = Page(number=self._number), []
         async for response in self._models.write_page(request):
+            if response.HasField("plan"):
+                page.plan.CopyFrom(response.plan)
+                on_draft(TaleEvent(page_planned=response.plan))
             if response.HasField("sentence"):
                 sentences.append(response.sentence)
-                on_sentence(response.sentence)
+                on_draft(TaleEvent(sentence=response.sentence))
             written = response.written
-        page = Page(number=self._number, text=" ".join(sentences), is_ending=written.is_ending)
+        page.text, page.is_ending = " ".join(sentences), written.is_ending
         return page, Checkpoint(order=order, story=written.memory, cast=written.cast)
 
     def _lingering_doodles(self, stage: Sequence[StagedNode]) -> list[StagedNode]:
@@ -121,10 +133,12 @@ class RoundTrip:
 
     def _edges(self, read: Sequence[Edge]) -> list[Edge]:
         """What the text says, and what the children showed by placing things, where the text is silent."""
-        earlier = [node for node in self._on_stage.values() if node not in self._drawn]
-        shown = with_moves(Page(nodes=earlier), self._order.moves).edges
         told = [{edge.subject, edge.object} for edge in read]
-        return [*read, *(edge for edge in shown if {edge.subject, edge.object} not in told)]
+        return [*read, *(edge for edge in self._shown_edges() if {edge.subject, edge.object} not in told)]
+
+    def _shown_edges(self) -> Sequence[Edge]:
+        earlier = [node for node in self._on_stage.values() if node not in self._drawn]
+        return with_moves(Page(nodes=earlier), self._order.moves).edges
 
     async def _dress(self, stage: Sequence[StagedNode], mapped: Sequence[MappedNoun]) -> list[Node]:
         """Gives each node the look that it had before, or a new doodle. Returns those that are new."""

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from taletorium.gateway import leases, moves, shelf, validation
 from taletorium.gateway.access import Caller, Keys, hashed, request_hash
 from taletorium.gateway.database import Database
+from taletorium.gateway.gallery import Gallery
 from taletorium.gateway.log import Position, TaleLog
 from taletorium.gateway.models import Models
 from taletorium.gateway.moves import Move
+from taletorium.gateway.round_trip import page_seed
 from taletorium.gateway.telling import Teller
 from taletorium.shared import limits
 from taletorium.shared.catalogue import category_named, noun_for
@@ -22,7 +24,9 @@ from taletorium.v1 import tale_pb2 as api
 from taletorium.v1.checkpoint_pb2 import PageOrder
 from taletorium.v1.mapping_pb2 import Noun
 from taletorium.v1.page_pb2 import Node, Page
+from taletorium.v1.render_pb2 import RenderBookRequest
 from taletorium.v1.sketch_pb2 import DoodleOrder
+from taletorium.v1.story_pb2 import ChooseSeedRequest, FindTitlesRequest
 
 Result = TypeVar("Result")
 PageRequest = api.AdvanceTaleRequest | api.RedoPageRequest
@@ -30,6 +34,9 @@ MoveRequest = api.AddDoodleRequest | api.MoveCharacterRequest | api.RemoveCharac
 
 REPLY_BYTES = 2 * 2**20
 TALES_IN_A_LIST = 100
+DEFAULT_TITLES = 6
+RECENT_TALES = 30
+SEEDS_TO_CHOOSE_FROM = 32
 PAGE_TOKENS = frozenset(["", *map(str, range(2, limits.PAGES + 1))])
 
 
@@ -40,6 +47,7 @@ class TaleService(Service):
         super().__init__(scheduler)
         self._database, self._models, self._keys = database, models, keys
         self._teller = Teller(database, models)
+        self._gallery = Gallery(models)
 
     async def start(self) -> None:
         await self._models.wait_until_serving()
@@ -55,11 +63,11 @@ class TaleService(Service):
         caller.require_any_key()
         _check_request_id(request.request_id)
         tale = validation.new_tale(request)
-        tale.seed = _seed_of(request)
-        typed = {f"cast member {n}": f"{member.name} {member.kind}" for n, member in enumerate(tale.cast, 1)}
+        typed = validation.typed_fields(tale.cast)
         if request.unscreened:
             caller.require_secret_key("an unscreened title")
         await self._models.screen(typed if request.unscreened else {"title": tale.title} | typed)
+        tale.seed = request.seed if request.HasField("seed") else await self._fresh_seed(tale)
         token = secrets.token_urlsafe(32)
         retry_hash = request_hash(request, caller.key_hash) if request.request_id else None
         add = partial(
@@ -180,6 +188,22 @@ class TaleService(Service):
             data, media_type = (await self._models.render_svg(page)).encode(), "image/svg+xml"
         return api.GetPictureResponse(data=data, media_type=media_type, revision=page.revision)
 
+    async def export_tale(
+        self, request: api.ExportTaleRequest, caller: Caller
+    ) -> AsyncIterator[api.ExportTaleResponse]:
+        def read(log: TaleLog) -> RenderBookRequest:
+            if not log.tale.told_pages:
+                raise Refusal("the tale has no pages yet", Code.FAILED_PRECONDITION)
+            book = RenderBookRequest(tale=log.tale, format=request.format)
+            book.tale.pages.extend(log.page_state(number + 1).page for number in range(log.tale.told_pages))
+            return book
+
+        async for piece in self._models.render_book(await self._read(request.tale_id, caller, read)):
+            yield api.ExportTaleResponse(data=piece.data, media_type=piece.media_type)
+
+    async def share_tale(self, request: api.ShareTaleRequest, caller: Caller) -> api.ShareTaleResponse:
+        raise Refusal("this version of Taletorium cannot share a tale", Code.UNIMPLEMENTED)
+
     async def sketch_doodles(self, request: api.SketchDoodlesRequest, caller: Caller) -> api.SketchDoodlesResponse:
         caller.require_secret_key_if_any("sketching")
         kind = noun_for(validation.checked_noun("word", request.word))
@@ -191,6 +215,37 @@ class TaleService(Service):
         doodles = await self._models.draw_doodles(orders)
         nodes = [Node(name=kind, kind=kind, category=category, strokes=d.strokes, aspect=d.aspect) for d in doodles]
         return api.SketchDoodlesResponse(doodles=nodes)
+
+    async def list_characters(self, request: api.ListCharactersRequest, caller: Caller) -> api.ListCharactersResponse:
+        caller.require_any_key()
+        return api.ListCharactersResponse(characters=(await self._gallery.characters()).values())
+
+    async def suggest_character(
+        self, request: api.SuggestCharacterRequest, caller: Caller
+    ) -> api.SuggestCharacterResponse:
+        caller.require_any_key()
+        return await self._gallery.suggest(request.photo, _seed_of(request))
+
+    async def suggest_titles(self, request: api.SuggestTitlesRequest, caller: Caller) -> api.SuggestTitlesResponse:
+        caller.require_any_key()
+        cast = validation.checked_cast(request.cast)
+        count = validation.checked_count("count", request.count, limits.TITLES) or DEFAULT_TITLES
+        await self._models.screen(validation.typed_fields(cast))
+        asked = FindTitlesRequest(cast=cast, count=count, seed=_seed_of(request))
+        return api.SuggestTitlesResponse(titles=await self._models.find_titles(asked))
+
+    async def _fresh_seed(self, tale: api.Tale) -> int:
+        """Freshness comes by choosing the seed, so that the seed alone still repeats the tale."""
+        seeds = [secrets.randbits(32) for _ in range(SEEDS_TO_CHOOSE_FROM)]
+        recent = partial(shelf.recent_memories, key_hash=self._keys.secret_hash, limit=RECENT_TALES)
+        request = ChooseSeedRequest(
+            title=tale.title,
+            cast=tale.cast,
+            page_count=tale.page_count,
+            seeds=[page_seed(seed, 1, 0, "story") for seed in seeds],
+            recent=await self._database.run(recent),
+        )
+        return seeds[await self._models.choose_seed(request)]
 
     async def _read(self, tale_id: str, caller: Caller, read: Callable[[TaleLog], Result]) -> Result:
         def guarded(log: TaleLog) -> Result:
@@ -259,5 +314,5 @@ def _check_page_size(page_size: int) -> None:
         raise Refusal("page_size is negative")
 
 
-def _seed_of(request: api.CreateTaleRequest | api.SketchDoodlesRequest) -> int:
+def _seed_of(request: api.SketchDoodlesRequest | api.SuggestCharacterRequest | api.SuggestTitlesRequest) -> int:
     return request.seed if request.HasField("seed") else secrets.randbits(32)

@@ -6,7 +6,9 @@ import time
 from sqlalchemy import Connection, insert, select
 
 from taletorium.gateway.log import TaleLog, tale_of
-from taletorium.gateway.schema import tales, tokens
+from taletorium.gateway.schema import events, tales, tokens
+from taletorium.v1.checkpoint_pb2 import Checkpoint
+from taletorium.v1.story_pb2 import StoryMemory
 from taletorium.v1.tale_pb2 import Tale
 
 
@@ -28,3 +30,13 @@ def list_tales(connection: Connection, key_hash: str, after_id: str, limit: int)
     query = select(tales.c.header, tales.c.told_pages, tales.c.last_sequence)
     query = query.where(tales.c.key_hash == key_hash, tales.c.id > after_id).order_by(tales.c.id).limit(limit)
     return [tale_of(*row) for row in connection.execute(query)]
+
+
+def recent_memories(connection: Connection, key_hash: str, limit: int) -> list[StoryMemory]:
+    """The storyteller's memory after the first page of each of a key's latest tales, the newest first."""
+    latest = select(tales.c.id).where(tales.c.key_hash == key_hash).order_by(tales.c.id.desc()).limit(limit)
+    query = select(events.c.checkpoint).where(
+        events.c.tale_id.in_(latest), events.c.page_number == 1, events.c.checkpoint.is_not(None)
+    )
+    checkpoints = connection.scalars(query.order_by(events.c.tale_id.desc()).limit(limit))
+    return [Checkpoint.FromString(checkpoint).story for checkpoint in checkpoints]

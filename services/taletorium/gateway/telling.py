@@ -135,20 +135,21 @@ class Teller:
     async def _make(self, attempt: Attempt, claim: Claim) -> None:
         tale_id, lease = claim.tale.id, claim.lease
 
-        def draft(**kind: Any) -> None:
-            attempt.drafts.append(TaleEvent(attempt_id=lease.attempt_id, page_number=lease.page_number, **kind))
+        def draft(event: TaleEvent) -> None:
+            event.attempt_id, event.page_number = lease.attempt_id, lease.page_number
+            attempt.drafts.append(event)
             self.announce(tale_id)
 
         renewal = asyncio.create_task(self._keep_renewing(tale_id, lease))
         try:
-            draft(page_started=PageStarted())
+            draft(TaleEvent(page_started=PageStarted()))
             trip = RoundTrip(self._models, self._database, claim.tale, claim.before, claim.order)
-            made = await trip.make_page(lambda sentence: draft(sentence=sentence))
+            made = await trip.make_page(draft)
             attempt.is_committing = True
             attempt.outcome = await self._database.write(tale_id, lambda log: leases.commit_page(log, lease, made))
         except Exception as error:
             await self._try_writing(tale_id, lambda log: leases.release(log, lease))
-            draft(attempt_withdrawn=AttemptWithdrawn())
+            draft(TaleEvent(attempt_withdrawn=AttemptWithdrawn()))
             attempt.outcome = as_refusal(error)
         finally:
             renewal.cancel()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
@@ -52,13 +53,26 @@ def new_tale(request: CreateTaleRequest) -> Tale:
     title = checked_line("title", request.title, limits.TITLE_CHARACTERS)
     if not title:
         raise Refusal("title is empty")
-    limits.check_limit("cast", len(request.cast), limits.CAST_MEMBERS, "members")
-    cast = [_checked_member(f"cast member {number}", member) for number, member in enumerate(request.cast, 1)]
+    cast = checked_cast(request.cast)
+    page_count = checked_count("page_count", request.page_count, limits.PAGES) or DEFAULT_PAGE_COUNT
+    return Tale(title=title, cast=cast, page_count=page_count)
+
+
+def checked_cast(members: Sequence[CastMember]) -> list[CastMember]:
+    limits.check_limit("cast", len(members), limits.CAST_MEMBERS, "members")
+    cast = [_checked_member(f"cast member {number}", member) for number, member in enumerate(members, 1)]
     names = [member.name for member in cast if member.name]
     if len(set(names)) < len(names):
         raise Refusal("two of the cast have the same name")
-    page_count = checked_count("page_count", request.page_count, limits.PAGES) or DEFAULT_PAGE_COUNT
-    return Tale(title=title, cast=cast, page_count=page_count)
+    return cast
+
+
+def typed_fields(cast: Sequence[CastMember]) -> dict[str, str]:
+    """What a cast gives the screen to read, under the field's name for a refusal."""
+    return {
+        f"cast member {number}": " ".join(filter(None, [member.name, member.trait, member.kind]))
+        for number, member in enumerate(cast, 1)
+    }
 
 
 def _checked_member(field: str, member: CastMember) -> CastMember:
@@ -66,4 +80,5 @@ def _checked_member(field: str, member: CastMember) -> CastMember:
         raise Refusal(f'the pronoun of {field} must be "he", "she" or empty')
     name = checked_line(f"the name of {field}", member.name, limits.NAME_CHARACTERS)
     kind = checked_noun(f"the kind of {field}", member.kind)
-    return CastMember(kind=kind, name=name[:1].upper() + name[1:], pronoun=member.pronoun)
+    trait = checked_line(f"the trait of {field}", member.trait, limits.NAME_CHARACTERS).lower()
+    return CastMember(kind=kind, name=name[:1].upper() + name[1:], pronoun=member.pronoun, trait=trait)

@@ -2,10 +2,11 @@
 
 from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.nouns import NounMapper
+from taletorium.mapping.photos import CueSpotter
 from taletorium.mapping.relations import RelationMapper
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
-from taletorium.shared.serving import Scheduler, Service
+from taletorium.shared.serving import Priority, Scheduler, Service
 from taletorium.v1 import mapping_pb2
 
 WORDS_IN_A_CALL = 500
@@ -17,10 +18,12 @@ class MappingService(Service):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self._requests = scheduler.single_queue("mapping", self._map)
+        self._photos = scheduler.single_queue("photo", self._spot, Priority.WRITE)
 
     def load(self) -> None:
         clip = ClipEncoder()
         self._nouns, self._relations = NounMapper(clip), RelationMapper(clip)
+        self._cues = CueSpotter(clip)
         self._nouns.map("warbler")  # unlisted, so both encoders run
 
     async def map_words(self, request: mapping_pb2.MapWordsRequest) -> mapping_pb2.MapWordsResponse:
@@ -34,6 +37,9 @@ class MappingService(Service):
             limits.check_limit(f"relation {number}", len(relation), limits.PAGE_CHARACTERS, "characters")
         return await self._requests.submit(request)
 
+    async def spot_cue(self, request: mapping_pb2.SpotCueRequest) -> mapping_pb2.SpotCueResponse:
+        return mapping_pb2.SpotCueResponse(cue=await self._photos.submit(request.photo))
+
     def _map(self, request: mapping_pb2.MapWordsRequest) -> mapping_pb2.MapWordsResponse:
         # Every second sense is a thing, so a bat who loves baseball stays a bat.
         sentences = ["" if noun.is_character else noun.sentence[: limits.PAGE_CHARACTERS] for noun in request.nouns]
@@ -42,3 +48,6 @@ class MappingService(Service):
             nouns=[mapping_pb2.MappedNoun(category=noun.category, layout_word=noun.layout_word) for noun in nouns],
             relations=[self._relations.map(relation) for relation in request.relations],
         )
+
+    def _spot(self, photo: bytes) -> str:
+        return self._cues.spot(photo)

@@ -4,7 +4,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop
 from taletorium.render.doodles import draw_doodle
-from taletorium.v1.page_pb2 import Page
+from taletorium.v1.page_pb2 import Box, Node, Page
+
+PORTRAIT_SIDE, PORTRAIT_MARGIN = 300, 10
 
 
 def page_svg(page: Page) -> str:
@@ -15,4 +17,15 @@ def page_svg(page: Page) -> str:
     draw_backdrop(svg, page.setting)
     for node in page.nodes:
         draw_doodle(svg, node)
+    return tostring(svg, encoding="unicode") + "\n"
+
+
+def portrait_svg(node: Node) -> str:
+    width, height = PORTRAIT_SIDE * min(node.aspect, 1), PORTRAIT_SIDE / max(node.aspect, 1)
+    left, top = (PORTRAIT_SIDE - width) / 2, (PORTRAIT_SIDE - height) / 2
+    framed = Node(box=Box(x0=left / WIDTH, y0=top / HEIGHT, x1=(left + width) / WIDTH, y1=(top + height) / HEIGHT))
+    framed.MergeFrom(node)
+    corner, side = -PORTRAIT_MARGIN, PORTRAIT_SIDE + 2 * PORTRAIT_MARGIN
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"{corner} {corner} {side} {side}", role="img")
+    draw_doodle(svg, framed)
     return tostring(svg, encoding="unicode") + "\n"

@@ -1,28 +1,26 @@
 """Chooses who plays which part of a plot, and says how badly they fit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 from random import Random
 
 from taletorium.shared.given_names import usual_pronoun
-from taletorium.story.kinds import FIXED_PRONOUNS, GIFT_WORDS, nature_of
+from taletorium.shared.roster import ROSTER
+from taletorium.story.kinds import FIXED_PRONOUNS, nature_of, unmet_needs
 from taletorium.story.plots import Character, Plot, known_names
-from taletorium.story.words import mentions
 
 NO_PART = -1
+OPPOSITE = {"he": "she", "she": "he"}
 
-# Misfits, in units of "one kind for a like one".
-LACKS_GIFT = 4.5
-OTHER_GIFT = 0.3
-OTHER_BODY = 0.5
-PERSON_FOR_BEAST = 0.7
-OTHER_PRONOUN = 3.0
+# What each misfit costs, beside a title's likeness to a plot's.
+UNMET_NEED = 0.4
+DOUBLE = 0.3
+IN_THE_CHORUS = 0.08
+"""For one of the cast who has no part though a part is free, or in a plot that has no lines for a chorus."""
+OTHER_KIND = 0.02
+OTHER_PRONOUN = 0.04
 """For each part with the old pronoun: the more share it, the likelier the recaster is to change the wrong one's."""
-OUT_OF_WATER = 2.5
-WITHOUT_PART = 6.0
-STRANGER = 1.5
-DOUBLE = 8.0
+STRANGER = 0.02
 
 
 @dataclass(frozen=True)
@@ -30,68 +28,89 @@ class Role:
     member: Character
     part: int = NO_PART
     gone: bool = False
+    is_guest: bool = False
+    keywords: tuple[str, ...] = ()
 
 
 def settle_cast(cast: Sequence[Character], random: Random) -> list[Character]:
     """Fills in the pronouns that kinds and names imply, and names those whom their kind would not tell apart."""
     settled: list[Character] = []
     for member in cast:
-        pronoun = member.pronoun or FIXED_PRONOUNS.get(member.kind.split()[-1]) or _pronoun_of(member.name)
-        name = member.name
+        pronoun, name = _implied_pronoun(member), member.name
         if not name and sum(other.kind == member.kind for other in cast) > 1:
             taken = {other.name for other in (*cast, *settled)}
             name = random.choice([n for n, its in known_names().items() if n not in taken and pronoun in ("", its)])
             pronoun = known_names()[name]
-        settled.append(Character(member.kind, name, pronoun))
+        settled.append(replace(member, name=name, pronoun=pronoun))
     return settled
 
 
-def _pronoun_of(name: str) -> str:
-    return known_names().get(name) or usual_pronoun(name)
+def _implied_pronoun(member: Character) -> str:
+    by_name = known_names().get(member.name) or usual_pronoun(member.name)
+    return member.pronoun or FIXED_PRONOUNS.get(member.kind.split()[-1]) or by_name
 
 
-def cast_plot(plot: Plot, cast: Sequence[Character]) -> tuple[list[Role], float]:
-    """The first of the cast plays the hero. Someone with no pronoun yet takes their part's."""
-    if not cast:
-        return [], 0.0
-    misfits = [[_misfit(member, part, plot) for part in plot.parts] for member in cast]
-    others, parts = range(1, len(cast)), range(1, len(plot.parts))
-    filled = min(len(others), len(parts))
-    if len(others) > filled:
-        choices = [dict(zip(chosen, parts, strict=True)) for chosen in permutations(others, filled)]
-    else:
-        choices = [dict(zip(others, chosen, strict=True)) for chosen in permutations(parts, filled)]
-    part_of = {0: 0} | min(choices, key=lambda choice: sum(misfits[who][part] for who, part in choice.items()))
-    roles = [
-        Role(replace(member, pronoun=member.pronoun or plot.parts[part_of[who]].pronoun), part_of[who])
-        if who in part_of
-        else Role(replace(member, pronoun=member.pronoun or ("he", "she")[(plot.id + who) % 2]))
-        for who, member in enumerate(cast)
+def assign_parts(plot: Plot, cast: Sequence[Character], titled: Mapping[int, int]) -> tuple[dict[int, int], float]:
+    """The part of each who has one, by their place in the cast. `titled` has those that the title settles."""
+    part_of = dict(titled)
+    if cast and 0 not in part_of and 0 not in part_of.values():
+        part_of[0] = 0
+    pairs = [(who, part) for who in range(len(cast)) for part in range(len(plot.parts))]
+    misfits = {(who, part): _misfit(cast[who], plot, part) for who, part in pairs}
+    for who, part in sorted(pairs, key=lambda pair: (pair[0] > 0, misfits[pair])):
+        if who not in part_of and part not in part_of.values() and (who == 0 or misfits[who, part] < UNMET_NEED):
+            part_of[who] = part
+    idle, free = len(cast) - len(part_of), len(plot.parts) - len(part_of)
+    misfit = sum(misfits[pair] for pair in part_of.items()) + UNMET_NEED * (bool(cast) and 0 not in part_of)
+    misfit += IN_THE_CHORUS * (min(idle, free) if plot.is_open else idle) + STRANGER * free
+    replaced = {word for part in part_of.values() for word in _words_for(plot.parts[part])}
+    doubles = sum(word not in replaced and plot.uses(word) > 0 for member in cast for word in _words_for(member))
+    return part_of, misfit + DOUBLE * doubles
+
+
+def roles_for(plot: Plot, cast: Sequence[Character], part_of: Mapping[int, int]) -> list[Role]:
+    """Settles each pronoun. The two parts of an open plot get different ones if they can, which is easier to follow."""
+    members = [replace(member, pronoun=_implied_pronoun(member)) for member in cast]
+    roles = []
+    for who, member in enumerate(members):
+        part = part_of.get(who, NO_PART)
+        beside = [OPPOSITE[members[other].pronoun] for other in part_of if members[other].pronoun]
+        free_choice = next(iter(beside), ("he", "she")[(plot.id + who) % 2])
+        usual = plot.parts[part].pronoun if part != NO_PART and not plot.is_open else free_choice
+        members[who] = replace(member, pronoun=member.pronoun or usual)
+        roles.append(Role(members[who], part))
+    return roles
+
+
+def guest_for(plot: Plot, part: int, roles: Sequence[Role], avoided: Collection[str], random: Random) -> Role | None:
+    """One of the roster who can play the part, and is like nobody else in the tale."""
+    taken = {*avoided, *(role.member.kind for role in roles)}
+    able = [
+        kind
+        for kind in ROSTER
+        if kind not in taken and not plot.uses(kind) and not unmet_needs(kind, plot.needs[part], plot.parts[part].kind)
     ]
-    misfit = sum(misfits[who][part] for who, part in part_of.items())
-    misfit += WITHOUT_PART * (len(others) - filled) + STRANGER * (len(parts) - filled)
-    return roles, misfit + DOUBLE * _doubles(plot, roles)
+    plain = [kind for kind in able if "animal" in nature_of(kind).gifts and "bulk" not in nature_of(kind).gifts]
+    if not able:
+        return None
+    kind, beside = random.choice(plain or able), [role.member.pronoun for role in roles if role.part != NO_PART]
+    usual = OPPOSITE[beside[0]] if beside and plot.is_open else plot.parts[part].pronoun
+    return Role(Character(kind, pronoun=FIXED_PRONOUNS.get(kind, usual)), part, is_guest=True)
 
 
-def _misfit(member: Character, part: Character, plot: Plot) -> float:
-    sharers = sum(other.pronoun == part.pronoun for other in plot.parts)
-    misfit = 0.0 if member.pronoun in ("", part.pronoun) else OTHER_PRONOUN * sharers
-    if member.kind == part.kind:
+def can_play(member: Character, plot: Plot, part: int) -> bool:
+    return _misfit(member, plot, part) < UNMET_NEED
+
+
+def _misfit(member: Character, plot: Plot, part: int) -> float:
+    own = plot.parts[part]
+    misfit = UNMET_NEED * unmet_needs(member.kind, plot.needs[part], own.kind)
+    if plot.is_open:
         return misfit
-    new, old = nature_of(member.kind), nature_of(part.kind)
-    needed = [g for g in old.gifts - new.gifts if not GIFT_WORDS[g] or not GIFT_WORDS[g].isdisjoint(plot.words)]
-    misfit += 1 + LACKS_GIFT * len(needed) + OTHER_GIFT * len(old.gifts ^ new.gifts)
-    misfit += OTHER_BODY * (new.body != old.body) + PERSON_FOR_BEAST * (
-        (new.body == "person") != (old.body == "person")
-    )
-    return misfit + OUT_OF_WATER * ("sea" in new.gifts and "swimming" not in old.gifts)
-
-
-def _doubles(plot: Plot, roles: Sequence[Role]) -> int:
-    """How many of the cast would meet a stranger of their own name or kind."""
-    replaced = {word for role in roles if role.part != NO_PART for word in _words_for(plot.parts[role.part])}
-    return sum(word not in replaced and mentions(plot.text, word) for role in roles for word in _words_for(role.member))
+    sharers = sum(other.pronoun == own.pronoun for other in plot.parts)
+    misfit += OTHER_PRONOUN * sharers * (_implied_pronoun(member) not in ("", own.pronoun))
+    return misfit + OTHER_KIND * (member.kind != own.kind)
 
 
 def _words_for(character: Character) -> set[str]:
-    return {character.word, character.kind}
+    return {character.word, character.kind} - {""}

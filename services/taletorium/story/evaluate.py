@@ -1,4 +1,4 @@
-"""Scores the writer on the retellings that it was not trained on."""
+"""Scores the small model on the wishes that it was not trained on."""
 
 from pathlib import Path
 from statistics import fmean
@@ -7,24 +7,25 @@ import torch
 from peft import set_peft_model_state_dict
 from safetensors.torch import load_file
 
+from taletorium.story.asides import Task
 from taletorium.story.language_model import ADAPTER_FILE, LanguageModel, load_base
-from taletorium.story.retellings import Example, load_examples
-from taletorium.story.train import encode, has_task, page_loss
+from taletorium.story.plots import Character
+from taletorium.story.screen import Screen
+from taletorium.story.stand_ins import Stage
+from taletorium.story.train import Example, encode, grant_loss, load_examples
 from taletorium.story.writer import Writer
+
+STAGE = Stage({"Max": [Character("boy", "Max", "he")], "Zoe": [Character("girl", "Zoe", "she")]})
 
 
 def evaluate(weights: Path) -> dict[str, float]:
-    examples = load_examples(held_out=True)
-    writer = Writer(LanguageModel(weights))
-    told = [(edit, text, writer.retell(edit, seed)) for seed, (edit, text) in enumerate(examples)]
+    examples, writer = load_examples(held_out=True), Writer(LanguageModel.embedded(weights), Screen())
+    written = [writer.write(Task(wish, STAGE, ""), (), seed) for seed, (wish, _) in enumerate(examples)]
     return {
-        "pages": len(examples),
+        "wishes": len(examples),
         "loss": _loss(examples, weights / ADAPTER_FILE),
-        "passes_checks_at_first_try": fmean(r.tries == 1 for _, _, r in told),
-        "last_resort": fmean(r.is_plain for _, _, r in told),
-        "last_resort_with_a_task": fmean(r.is_plain for edit, _, r in told if has_task(edit)),
-        "last_resort_with_a_drawing": fmean(r.is_plain for edit, _, r in told if edit.drawn),
-        "right_drafts_left_alone": fmean(r.text == text for edit, text, r in told if text == edit.draft),
+        "passes_checks_at_first_try": fmean(grant.tries == 1 for grant in written),
+        "last_resort": fmean(grant.is_plain for grant in written),
     }
 
 
@@ -32,5 +33,4 @@ def evaluate(weights: Path) -> dict[str, float]:
 def _loss(examples: list[Example], adapter: Path) -> float:
     tokenizer, model = load_base(torch.bfloat16)
     set_peft_model_state_dict(model, load_file(adapter))
-    rows = encode(tokenizer, examples)
-    return fmean([float(page_loss(model, [row])) for row in rows], [len(page) for _, page in rows])
+    return float(grant_loss(model, encode(tokenizer, examples)))

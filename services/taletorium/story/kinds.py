@@ -18,7 +18,7 @@ def _kinds(words: str) -> list[str]:
 
 FIXED_PRONOUNS = {kind: pronoun for pronoun, kinds in _TABLE["pronouns"].items() for kind in _kinds(kinds)}
 TITLE_KINDS = frozenset(_kinds(_TABLE["titles"]["kinds"]))
-GIFT_WORDS = {gift: frozenset(entry.get("words", "").split()) for gift, entry in _TABLE["gifts"].items()}
+NEEDS = frozenset([*_TABLE["gifts"], "person", "animal", "same", "key"])
 
 OWN_VERBS: dict[str, dict[str, frozenset[str]]] = {
     plain: {verb: frozenset(_kinds(kinds)) for verb, kinds in verbs.items()} for plain, verbs in _TABLE["verbs"].items()
@@ -27,7 +27,6 @@ OWN_VERBS: dict[str, dict[str, frozenset[str]]] = {
 
 @dataclass(frozen=True)
 class Nature:
-    body: str
     body_words: dict[str, list[str]]
     """For "hand", "mouth" and "coat": this body's word, singular and plural."""
     gifts: frozenset[str]
@@ -35,9 +34,9 @@ class Nature:
 
 _NATURES = {
     kind: Nature(
-        body,
         {part: forms.split("/") for part, forms in entry["words"].items()},
-        frozenset(gift for gift, holders in _TABLE["gifts"].items() if kind in _kinds(holders["kinds"])),
+        frozenset(gift for gift, holders in _TABLE["gifts"].items() if kind in _kinds(holders))
+        | {"person" if body == "person" else "animal"},
     )
     for body, entry in _TABLE["bodies"].items()
     for kind in _kinds(entry["kinds"])
@@ -55,6 +54,13 @@ def nature_of(kind: str) -> Nature:
         return known
     nearest = int((_listed_vectors() @ sentence_encoder().encode([kind])[0]).argmax())
     return list(_NATURES.values())[nearest]
+
+
+def unmet_needs(kind: str, needs: frozenset[str], part_kind: str) -> int:
+    if kind.split()[-1] == part_kind.rpartition(" ")[2]:
+        return 0
+    gifts = nature_of(kind).gifts
+    return sum(need[1:] in gifts if need.startswith("-") else need not in gifts for need in needs - {"key"})
 
 
 def suited_verb(verb: str, old_kind: str, new_kind: str) -> str:

@@ -1,15 +1,16 @@
-"""The small language model with its retelling adapter, and how it is sampled."""
+"""Language models in this process: the embedded writer's, and any other from Hugging Face."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, set_peft_model_state_dict
 from safetensors.torch import load_file
-from torch import Tensor
-from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, PreTrainedTokenizerBase
+from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerBase, StoppingCriteriaList
 
 from taletorium.shared.devices import best_device
+from taletorium.shared.errors import Refusal
 from taletorium.shared.pretrained import hub_folder
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -17,12 +18,10 @@ BASE_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_c
 WEIGHTS = Path(__file__).parent / "weights"
 ADAPTER_FILE = "adapter.safetensors"
 RANK = 8
+LEAST_SHARE = 0.2
+"""A token needs this share of the likeliest one's probability."""
 
-MOST_NEW_TOKENS = 60
-"""Beyond the draft's own length."""
-LOOKAHEAD = 16
-LEAST_SHARE = 0.3
-"""A token needs this share of the likeliest one's probability, so that a sure copy is never left to chance."""
+Messages = list[dict[str, str]]
 
 
 def load_base(dtype: torch.dtype) -> tuple[PreTrainedTokenizerBase, PeftModel]:
@@ -35,53 +34,52 @@ def load_base(dtype: torch.dtype) -> tuple[PreTrainedTokenizerBase, PeftModel]:
 
 
 class LanguageModel:
-    def __init__(self, weights: Path = WEIGHTS, between_steps: Callable[[], None] = lambda: None) -> None:
-        self._between_steps = between_steps
-        self._tokenizer, adapted = load_base(torch.float32)
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, model: Any, between_steps: Callable[[], None]) -> None:
+        self._tokenizer, self._model, self._between_steps = tokenizer, model.eval(), between_steps
+
+    @classmethod
+    def embedded(cls, weights: Path = WEIGHTS, between_steps: Callable[[], None] = lambda: None) -> "LanguageModel":
+        tokenizer, adapted = load_base(torch.float32)
         set_peft_model_state_dict(adapted, load_file(weights / ADAPTER_FILE))
-        self._model = adapted.merge_and_unload().eval()
-        self._stops = {*self._tokenizer.encode("\n"), self._tokenizer.eos_token_id}
+        return cls(tokenizer, adapted.merge_and_unload(), between_steps)
 
-    @torch.no_grad()
-    def retell(self, prompt: str, draft: str, seed: int, temperature: float) -> str:
-        """Samples one line. A page is mostly its draft, so each pass also checks a run of the draft's next tokens."""
-        generator = torch.Generator().manual_seed(seed)
-        copy, unread = self._tokenizer.encode(f" {draft}\n"), self._tokenizer.encode(prompt)
-        cache = DynamicCache(config=self._model.config)
-        written: list[int] = []
-        while len(written) < len(copy) + MOST_NEW_TOKENS:
+    @classmethod
+    def named(cls, name: str, between_steps: Callable[[], None]) -> "LanguageModel":
+        try:
+            tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForCausalLM.from_pretrained(name)
+        except (OSError, ValueError) as error:
+            raise Refusal(
+                f"the writer {name} is neither a causal model on Hugging Face nor a folder with one"
+            ) from error
+        return cls(tokenizer, model.to(best_device()), between_steps)
+
+    def line(self, prompt: str, seed: int, temperature: float, most_tokens: int) -> str:
+        """What follows the prompt, up to the end of the line."""
+        return self._sample(self._tokenizer.encode(prompt), seed, temperature, most_tokens, "\n").partition("\n")[0]
+
+    def reply(self, messages: Messages, seed: int, temperature: float, most_tokens: int) -> str:
+        if not self._tokenizer.chat_template:
+            return self.line("".join(f"{turn['content']}\n" for turn in messages), seed, temperature, most_tokens)
+        prompt = str(self._tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False))
+        return self._sample(self._tokenizer.encode(prompt, add_special_tokens=False), seed, temperature, most_tokens)
+
+    def _sample(self, ids: list[int], seed: int, temperature: float, most_tokens: int, stop: str = "") -> str:
+        def give_way(*_: Any, **__: Any) -> bool:
             self._between_steps()
-            guess = _continuation(copy, written)
-            ids = torch.tensor([unread + guess], device=self._model.device)
-            logits = self._model(ids, cache=cache, logits_to_keep=len(guess) + 1).logits[0].cpu()
-            for accepted, guessed in enumerate([*guess, None]):
-                token = _sample(logits[accepted], temperature, generator)
-                if token in self._stops:
-                    return self._text(written)
-                written.append(token)
-                if token != guessed:
-                    break
-            if rejected := len(guess) - accepted:
-                cache.crop(-rejected)
-            unread = written[-1:]
-        return self._text(written)
+            return False
 
-    def _text(self, ids: list[int]) -> str:
-        return " ".join(str(self._tokenizer.decode(ids)).split())
-
-
-def _continuation(copy: list[int], written: list[int]) -> list[int]:
-    """What follows, in the draft, the last few tokens that were written."""
-    if not written:
-        return copy[:LOOKAHEAD]
-    for length in (4, 3, 2):
-        for end in range(length, len(copy)):
-            if copy[end - length : end] == written[-length:]:
-                return copy[end : end + LOOKAHEAD]
-    return []
-
-
-def _sample(logits: Tensor, temperature: float, generator: torch.Generator) -> int:
-    shares = (logits - logits.max()).exp()
-    (likely,) = (shares >= LEAST_SHARE).nonzero(as_tuple=True)
-    return int(likely[torch.multinomial(shares[likely] ** (1 / temperature), 1, generator=generator)])
+        room = getattr(self._model.config, "max_position_embeddings", len(ids) + most_tokens) - most_tokens
+        prompt = torch.tensor([ids[-room:]], device=self._model.device)
+        torch.manual_seed(seed)  # every other model has a generator of its own
+        written = self._model.generate(
+            prompt,
+            attention_mask=torch.ones_like(prompt),
+            do_sample=True,
+            temperature=temperature,
+            min_p=LEAST_SHARE,
+            max_new_tokens=most_tokens,
+            eos_token_id=[self._tokenizer.eos_token_id, *self._tokenizer.encode(stop, add_special_tokens=False)[-1:]],
+            pad_token_id=self._tokenizer.eos_token_id,
+            stopping_criteria=StoppingCriteriaList([give_way]),
+        )
+        return str(self._tokenizer.decode(written[0, prompt.shape[1] :], skip_special_tokens=True))

@@ -1,79 +1,127 @@
-"""Finds the plot that best suits a title and a cast."""
+"""Finds the plots that best suit a title and a cast."""
 
-import re
-from collections import Counter
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 import torch
 from safetensors.torch import load_file, save_file
+from torch import Tensor
 
 from taletorium.shared.encoders import sentence_encoder
-from taletorium.story.casting import Role, cast_plot
+from taletorium.shared.lexicon import noun_class
+from taletorium.shared.seeds import derive_seed
+from taletorium.story.casting import assign_parts
 from taletorium.story.plots import Character, Plot, load_plots
-from taletorium.story.screen import is_fit
-from taletorium.story.words import tokens
+from taletorium.story.slots import SLOT_CLASSES
+from taletorium.story.titles import Reading, plot_readings, readings
+from taletorium.story.words import content_words, stem, tokens
 
 INDEX_FILE = Path(__file__).parent / "weights/plot_index.safetensors"
 SHORTLIST = 150
 
-# Weighed against the cosine between the title and a plot.
-MISFIT = 0.022
-DETOUR = 0.008
-TITLE_WORDS = 0.2
-VARIETY = 0.03
-COMMON_WORD_SHARE = 0.25
+# What each fault costs, beside the cosine between what is left of the two titles.
+OWN_CAST = 0.06
+"""A plot that was written for a cast of its own may keep a habit of theirs."""
+THING_UNTOLD = 0.3
+WORD_UNTOLD = 0.1
+SOMEONE_UNTITLED = 0.06
+PART_UNTITLED = 0.02
+PAGE_TOO_MANY = 0.03
+VARIETY = 0.015
+"""The scale of the noise by which a seed chooses among plots that are nearly as good."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    plot: Plot
+    reading: Reading
+    part_of: dict[int, int]
+    score: float
 
 
 class Library:
     def __init__(self) -> None:
         self.plots = load_plots()
-        self._vectors = load_file(INDEX_FILE)["plots"].float()
+        self._titles = _titles()
+        row_of = {rest: row for row, rest in enumerate(_rests(self._titles))}
+        self._rows = torch.tensor([row_of[title.rest] for _, title in self._titles])
+        self._vectors = load_file(INDEX_FILE)["titles"].float()
         self._encoder = sentence_encoder()
-        self._plots_using = Counter(word for plot in self.plots.values() for word in plot.words)
+        self._with_slot = {name: self._those(lambda plot, name=name: name in plot.slot) for name in SLOT_CLASSES}  # type: ignore[misc]
+        self._without_slot = self._those(lambda plot: not plot.slot)
+        self._with_place = self._those(lambda plot: "{where" in plot.text)
+        self._open = self._those(lambda plot: plot.is_open)
 
-    def find(
-        self, title: str, cast: Sequence[Character], allowed: Callable[[Plot], bool], random: Random
-    ) -> tuple[Plot, list[Role]]:
-        """With no title, the cast alone decides. Near ties are broken by chance."""
-        topic = _topic(title, cast)
-        likeness = (self._vectors @ self._encoder.encode([topic])[0]).tolist() if topic else [0.0] * len(self.plots)
-        scored = [
-            (like + VARIETY * random.random(), plot)
-            for like, plot in zip(likeness, self.plots.values(), strict=True)
-            if allowed(plot)
-        ]
-        key_words = self.key_words(title, cast)
-        options = []
-        for score, plot in sorted(scored, key=lambda entry: -entry[0])[:SHORTLIST]:
-            roles, misfit = cast_plot(plot, cast)
-            truth = sum(min(plot.uses(word), 3) for word in key_words) / (3 * len(key_words) or 1)
-            options.append((score + TITLE_WORDS * truth - MISFIT * misfit - DETOUR * plot.detours, plot, roles))
-        options.sort(key=lambda option: -option[0])
-        return next((plot, roles) for _, plot, roles in options if is_fit(plot.text))
+    def choices(
+        self, title: str, cast: Sequence[Character], pages: int, allowed: Callable[[Plot], bool], seed: int
+    ) -> list[Choice]:
+        """Each shortlisted plot in its best reading. With no title, any open plot will do, and the seed draws some."""
+        found = readings(title, cast)
+        vectors = self._encoder.encode([reading.rest for reading in found])
+        likeness = (vectors @ self._vectors.T)[:, self._rows] if title else torch.ones(1, len(self._titles))
+        scores = likeness - torch.stack([self._costs(reading) for reading in found]) - OWN_CAST * ~self._open
+        ties = 1e-4 * torch.rand(len(self._titles), generator=torch.Generator().manual_seed(0 if title else seed))
+        best: dict[int, Choice] = {}
+        tried = 0
+        for flat in (scores + ties).flatten().argsort(descending=True, stable=True):
+            row, column = divmod(int(flat), len(self._titles))
+            plot, own_title = self._titles[column]
+            if tried == SHORTLIST or scores[row, column] == -math.inf:
+                break
+            if allowed(plot):
+                tried += 1
+                choice = _judged(plot, own_title, found[row], float(scores[row, column]), pages)
+                if plot.id not in best or choice.score > best[plot.id].score:
+                    best[plot.id] = choice
+        return list(best.values())
 
-    def key_words(self, title: str, cast: Sequence[Character]) -> list[str]:
-        """The words of a title that say what it is about: not the cast, and not words that most plots use."""
-        most = COMMON_WORD_SHARE * len(self.plots)
-        words = dict.fromkeys(tokens(_topic(title, cast)))
-        return [word for word in words if self._plots_using[word] < most]
+    def _those(self, test: Callable[[Plot], bool]) -> Tensor:
+        return torch.tensor([test(plot) for plot, _ in self._titles])
+
+    def _costs(self, reading: Reading) -> Tensor:
+        """For each plot's title; infinite where the plot has no room for the reading's filler or place."""
+        if reading.filler:
+            stretches = [(self._with_slot.get(name), cost) for name, cost in reading.filler.classes.items()]
+        else:
+            stretches = [(self._without_slot, 0.0)]
+        costs = torch.stack([torch.where(fits, cost, math.inf) for fits, cost in stretches if fits is not None])
+        return torch.where(self._with_place | (not reading.where), costs.amin(0) + reading.cost, math.inf)
+
+
+def ranked(choices: Sequence[Choice], seed: int) -> list[Choice]:
+    """The best first, with near ties broken by the seed."""
+
+    def luck(plot: Plot) -> float:
+        return -VARIETY * math.log(Random(derive_seed(seed, plot.id)).expovariate(1))
+
+    return sorted(choices, key=lambda choice: -choice.score - luck(choice.plot))
+
+
+def _judged(plot: Plot, own_title: Reading, reading: Reading, score: float, pages: int) -> Choice:
+    named, parts = reading.titled, own_title.titled
+    spare = [part for part in range(len(plot.parts)) if part not in parts]
+    part_of, misfit = assign_parts(plot, reading.cast, dict(zip(named, [*parts, *spare], strict=False)))
+    score -= misfit + SOMEONE_UNTITLED * len(named[len(parts) :]) + PART_UNTITLED * len(parts[len(named) :])
+    promised = {stem(word) for title in plot.titles for word in tokens(title)}
+    for word in (word for word in content_words(reading.rest) if stem(word) not in plot.stems):
+        is_thing = (found := noun_class(word)) and found.is_drawable
+        score -= WORD_UNTOLD * bool(is_thing) if stem(word) in promised else THING_UNTOLD if is_thing else WORD_UNTOLD
+    return Choice(plot, reading, part_of, score - PAGE_TOO_MANY * max(0, len(plot.pages) - plot.is_open - pages))
+
+
+def _titles() -> list[tuple[Plot, Reading]]:
+    return [(plot, title) for plot in load_plots().values() if not plot.is_weak for title in plot_readings(plot)]
+
+
+def _rests(titles: Sequence[tuple[Plot, Reading]]) -> list[str]:
+    return sorted({title.rest for _, title in titles})
 
 
 def build_index(file: Path) -> None:
-    """Encodes each plot's title and gist. Run it again when the library changes."""
-    encoder, vectors = sentence_encoder(), []
-    plots = list(load_plots().values())
-    for start in range(0, len(plots), 64):
-        batch = plots[start : start + 64]
-        titles = encoder.encode([_topic(plot.title, plot.parts) for plot in batch])
-        gists = encoder.encode([_topic(f"{plot.title}. {plot.gist}", plot.parts) for plot in batch])
-        vectors.append((titles + gists) / 2)
-    save_file({"plots": torch.cat(vectors).half()}, file)
-
-
-def _topic(text: str, cast: Sequence[Character]) -> str:
-    """The text without its characters, since anyone can be recast."""
-    for word in (word for member in cast for word in (member.name, member.kind) if word):
-        text = re.sub(rf"(?<!\w)(?:the )?{re.escape(word)}(?:'s)?(?!\w)", "", text, flags=re.IGNORECASE)
-    return " ".join(text.lower().split()).removeprefix("and ")
+    """Encodes what is left of each title. Run it again when the library, or the reading of a title, changes."""
+    rests = _rests(_titles())
+    vectors = [sentence_encoder().encode(rests[start : start + 128]) for start in range(0, len(rests), 128)]
+    save_file({"titles": torch.cat(vectors).half()}, file)

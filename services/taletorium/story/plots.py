@@ -2,15 +2,20 @@
 
 import gzip
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from taletorium.shared.lexicon import singular
-from taletorium.story.words import plural, tokens
+from taletorium.story.words import plural, stem, tokens
 
 PLOTS_FILE = Path(__file__).parent / "data/plots.jsonl.gz"
+GOALS = ("seek", "journey", "make", "sleep", "none")
+FAMILY = frozenset("grandma grandpa granny grandad mum mummy mom mommy dad daddy".split())
+"""Kinds that serve as names."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Character:
     kind: str
     name: str = ""
     pronoun: str = ""
+    trait: str = ""
 
     @property
     def word(self) -> str:
@@ -26,24 +32,42 @@ class Character:
 
     @property
     def called(self) -> str:
-        return self.name or f"the {self.kind}"
+        return self.name or (self.kind.title() if self.kind in FAMILY else f"the {self.kind}")
+
+    @property
+    def described(self) -> str:
+        return f"{self.trait} {self.kind}".strip()
 
     @property
     def in_full(self) -> str:
-        return f"{self.name} the {self.kind}".strip()
+        if self.kind in FAMILY and not self.trait:
+            return f"{self.kind.title()} {self.name}".strip()
+        return f"{self.name} the {self.described}".strip()
 
 
 @dataclass(frozen=True)
 class Plot:
     id: int
-    title: str
-    gist: str
+    titles: tuple[str, ...]
     parts: tuple[Character, ...]
     """The hero first."""
+    needs: tuple[frozenset[str], ...]
+    """What each part asks of its player: "flight", "-bulk", "same" (its own kind), "key" (cannot be handed on)."""
     beats: tuple[str, ...]
     pages: tuple[str, ...]
-    detours: int
-    """How many of its pages bring in a surprise or send someone away."""
+    want: str = ""
+    trouble: str = ""
+    goal: str = "none"
+    """What the hero is busy with between the trouble and its solving."""
+    slot: frozenset[str] = frozenset()
+    """The classes of word that a title may put in the place of {x}."""
+    is_weak: bool = False
+    """It is not chosen, but a stored tale may still be in the middle of it."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it was written for stand-ins, whom anyone can play, and not for a cast of its own."""
+        return not self.parts[0].kind
 
     @cached_property
     def text(self) -> str:
@@ -51,7 +75,11 @@ class Plot:
 
     @cached_property
     def words(self) -> Counter[str]:
-        return Counter(tokens(self.text))
+        return Counter(tokens(re.sub(r"\b(?:Max|Zoe|Kit)\b", "", self.text) if self.is_open else self.text))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(map(stem, self.words))
 
     def uses(self, word: str) -> int:
         """How often it has this word, singular or plural; for several words, the last."""
@@ -62,19 +90,23 @@ class Plot:
 @cache
 def load_plots() -> dict[int, Plot]:
     with gzip.open(PLOTS_FILE, "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
-    return {
-        row["id"]: Plot(
-            id=row["id"],
-            title=row["title"],
-            gist=f"{row['want']}; {row['trouble']}",
-            parts=tuple(Character(part["kind"], part["name"], part["pronoun"]) for part in row["cast"]),
-            beats=tuple(page["beat"] for page in row["pages"]),
-            pages=tuple(page["text"] for page in row["pages"]),
-            detours=sum(("doodle" in page) + 2 * ("leaves" in page) for page in row["pages"]),
-        )
-        for row in rows
-    }
+        return {plot.id: plot for plot in (_plot(json.loads(line)) for line in lines)}
+
+
+def _plot(row: dict[str, Any]) -> Plot:
+    return Plot(
+        id=row["id"],
+        titles=(row["title"], *row.get("other_titles", ())),
+        parts=tuple(Character(part["kind"], part["name"], part["pronoun"]) for part in row["cast"]),
+        needs=tuple(frozenset(part["needs"]) for part in row["cast"]),
+        beats=tuple(page["beat"] for page in row["pages"]),
+        pages=tuple(page["text"] for page in row["pages"]),
+        want=row["want"],
+        trouble=row["trouble"],
+        goal=row["goal"],
+        slot=frozenset(row.get("slot", ())),
+        is_weak=row.get("weak", False),
+    )
 
 
 @cache

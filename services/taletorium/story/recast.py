@@ -1,4 +1,4 @@
-"""Puts the children's cast into a plot's parts: names, kinds, articles, pronouns, paws and cries."""
+"""Puts the children's cast into a plot that has its own: names, kinds, articles, pronouns, paws and cries."""
 
 import re
 from collections import Counter
@@ -7,34 +7,19 @@ from functools import cache, partial
 
 from taletorium.story.casting import NO_PART, Role
 from taletorium.story.kinds import OWN_VERBS, TITLE_KINDS, nature_of, suited_verb
-from taletorium.story.plots import Character, Plot, load_plots
-from taletorium.story.words import capitalized, mend_articles, plural, tokens
+from taletorium.story.plots import Character, load_plots
+from taletorium.story.words import capitalized, mend_articles, plural, starts_sentence, tokens
 
 PRONOUNS = {"he": ("he", "him", "his", "himself"), "she": ("she", "her", "her", "herself")}
 EPITHET = (
     r"(?:brave|shy|curious|kind|clever|clumsy|sleepy|cheerful|grumpy|proud|hungry|tiny|forgetful|noisy|careful"
     r"|playful|little|small|big|old|young|poor|tired|very)"
 )
-SENTENCE_START = re.compile(r'(?:^|\n|[.!?]"? |[ \n]"|^")$')
 
 
-def recast(plot: Plot, roles: Sequence[Role]) -> tuple[str, list[str]]:
-    """Returns the plot's title and pages as drafts."""
-    players = {plot.parts[role.part]: role.member for role in roles if role.part != NO_PART}
-    pages = _rename(_reembody(_revoice("\n".join(plot.pages), players), plot.parts, players), players)
-    return _retitle(plot.title, players), pages.split("\n")
-
-
-def _retitle(title: str, players: dict[Character, Character]) -> str:
-    titled = {
-        form: new.name or f"the {new.kind.title()}"
-        for old, new in players.items()
-        for kind in [old.kind.title()]
-        for form in (f"{old.name} the {kind}", f"{kind} {old.name}", old.name, f"the {kind}", f"The {kind}")
-        if form and form == form.strip()
-    } | {old.kind.title(): new.kind.title() for old, new in players.items()}
-    forms = "|".join(sorted(titled, key=len, reverse=True))
-    return capitalized(re.sub(rf"\b(?:{forms})\b", lambda match: titled[match[0]], title)) if titled else title
+def recast(text: str, parts: Sequence[Character], roles: Sequence[Role]) -> str:
+    players = {parts[role.part]: role.member for role in roles if role.part != NO_PART}
+    return _rename(_reembody(_revoice(text, players), parts, players), players)
 
 
 def _revoice(text: str, players: dict[Character, Character]) -> str:
@@ -99,7 +84,7 @@ def _him_or_his(before: str, after: str) -> str:
 
 @cache
 def _masculine_pairs() -> Counter[tuple[str, str]]:
-    text = " ".join(plot.text for plot in load_plots().values()).lower()
+    text = " ".join(plot.text for plot in load_plots().values() if not plot.is_open).lower()
     return Counter(re.findall(r"\b(him|his) (\w+)", text) + re.findall(r"\b(\w+) (him|his)\b", text))
 
 
@@ -127,7 +112,7 @@ def _rename(text: str, players: dict[Character, Character]) -> str:
         words = _new_mention(match[0], old, players[old], old not in met, is_address)
         if not is_address:
             met.add(old)
-        return capitalized(words) if SENTENCE_START.search(before) and match[0][0].isupper() else words
+        return capitalized(words) if starts_sentence(before) and match[0][0].isupper() else words
 
     anyone = "|".join(pattern.pattern for pattern in patterns.values())
     text = re.sub(rf"\b(?:{anyone})\b", renamed, text)
@@ -165,7 +150,7 @@ def _new_mention(words: str, old: Character, new: Character, is_first: bool, is_
             return f"the {epithets}{new.kind}"
         if words.startswith(f"{old.kind.title()} ") and new.kind in TITLE_KINDS:
             return f"{new.kind.title()} {new.name}"
-        is_introduced = has(" the ") or (is_first and has(f"(?i){old.kind}"))
+        is_introduced = has(" the ") or is_first
         return f"{new.name} the {epithets}{new.kind}" if is_introduced else epithets + new.name
     if new.name and not old.name:
         if is_first and article.startswith("a"):

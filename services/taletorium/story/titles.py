@@ -1,34 +1,202 @@
-"""Makes a title come true in a plot that was written for another."""
+"""The ways to read a title: whom it names, what could fill a plot's slot, where it happens, and what is left.
 
-from collections.abc import Sequence
+"The Dragon's Lost Sock" reads, among others, as the dragon + "lost" + the filler "sock". A plot's title reads in one
+way, and the two are compared by what is left.
+"""
 
-from taletorium.shared.encoders import sentence_encoder
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from taletorium.shared.catalogue import figure_of
+from taletorium.shared.colors import COLORS
+from taletorium.shared.given_names import usual_pronoun
 from taletorium.shared.lexicon import NounClass, noun_class, singular
-from taletorium.story.plots import Plot
-from taletorium.story.words import mentions, tokens
+from taletorium.story.plots import Character, Plot
+from taletorium.story.slots import Filler, noun_filler, plain_filler
+from taletorium.story.words import STOP_WORDS, plural
 
-PROPS = (NounClass.ARTIFACT, NounClass.FOOD, NounClass.PLANT, NounClass.ANIMAL)
-LEAST_LIKENESS = 0.45
+MOST_WORDS = 14
+MOST_READINGS = 96
+MOST_MODIFIERS = 2
+
+# What a reading costs, beside its likeness to a plot's title. A plot written for the very words is best.
+SLOT = 0.1
+PLAIN_MODIFIER = 0.06
+"""For a colour or a size that is only carried along: a purple sock is purple enough in any plot."""
+MODIFIER = 0.2
+PLACE = 0.1
+WHOLE_TITLE = 0.5
+
+PLAIN_MODIFIERS = frozenset([*COLORS, *"little big small old new spotty stripy wooden special great".split()])
+SILENT = frozenset("the a an and s who that my our his her their very story tale".split())
+PLACE_WORDS = frozenset("on in at under inside".split())
+BEFORE_AN_ACTION = frozenset(["to", "not"])
+CONTRACTIONS = {
+    r"\bcan'?t\b|\bcannot\b": "could not",
+    r"\bwon't\b": "would not",
+    r"(?<=could|would)n'?t\b|n't\b": " not",
+}
+
+Word = str | int
+"""A lower-case word, or the place in the cast of someone who is named."""
 
 
-def missing_things(key_words: Sequence[str], text: str) -> list[str]:
-    """What the title names that could be drawn, and that the text never does."""
-    things = [singular(word) for word in key_words if (found := noun_class(word)) and found.is_drawable]
-    return [thing for thing in things if not mentions(text, thing)]
+@dataclass(frozen=True)
+class Reading:
+    words: tuple[Word, ...]
+    cast: tuple[Character, ...]
+    """The children's, and then any creature that only the title names."""
+    filler: Filler | None = None
+    where: str = ""
+    cost: float = 0.0
+
+    @property
+    def titled(self) -> list[int]:
+        return list(dict.fromkeys(word for word in self.words if isinstance(word, int)))
+
+    @property
+    def rest(self) -> str:
+        return " ".join(word for word in self.words if isinstance(word, str) and word not in SILENT)
+
+    def cut(self, start: int, end: int, cost: float, *instead: Word) -> "Reading":
+        return replace(self, words=(*self.words[:start], *instead, *self.words[end:]), cost=self.cost + cost)
 
 
-def title_swaps(key_words: Sequence[str], plot: Plot) -> list[tuple[str, str]]:
-    """Changes the plot's own title thing for the children's, if they are alike enough for the plot to hold."""
-    taken = {*map(singular, key_words), *(word for part in plot.parts for word in tokens(part.in_full))}
-    props = [word for word in map(singular, tokens(plot.title)) if word not in taken and plot.words[word] > 1]
-    pairs = [
-        (old, new)
-        for new in missing_things(key_words, plot.text)
-        for old in props
-        if noun_class(old) == noun_class(new) in PROPS
-    ]
-    if not pairs:
-        return []
-    olds, news = (sentence_encoder().encode(words) for words in zip(*pairs, strict=True))
-    likeness, best = (olds * news).sum(1).max(0)
-    return [pairs[int(best)]] if likeness >= LEAST_LIKENESS else []
+def plot_readings(plot: Plot) -> list[Reading]:
+    return [Reading(_with_cast(_words(re.sub(r"\{xs?\}", "", title)), plot.parts), plot.parts) for title in plot.titles]
+
+
+def readings(title: str, cast: Sequence[Character]) -> list[Reading]:
+    plain = _with_given_name(Reading(_with_cast(_words(title)[:MOST_WORDS], cast), tuple(cast)))
+    found = (
+        reading
+        for peopled in (plain, *_with_creatures(plain))
+        for described in (peopled, *_with_traits(peopled))
+        for placed in (described, *_with_place(described))
+        for reading in (placed, *_with_noun(placed), *_with_colour(placed), *_with_action(placed))
+    )
+    whole = Reading((), plain.cast, plain_filler(title.replace('"', "'"), "title"), cost=WHOLE_TITLE)
+    return [*islice(found, MOST_READINGS), *([whole] if title else [])]
+
+
+def _words(title: str) -> list[str]:
+    text = title.lower().replace("’", "'")
+    for short, long in CONTRACTIONS.items():
+        text = re.sub(short, long, text)
+    return re.findall(r"[^\W_]+", text)
+
+
+def _with_cast(words: list[str], cast: Sequence[Character]) -> tuple[Word, ...]:
+    """ "Pip the Owl", "Queen Ada" and "the Owls" each become one number."""
+    marked: list[Word] = list(words)
+    forms = [(member.name, who) for who, member in enumerate(cast) if member.name]
+    kinds = [(member.kind, who) for who, member in enumerate(cast) if member.kind]
+    named_first = sorted(kinds, key=lambda form: not set(_words(cast[form[1]].name)) & set(words))
+    forms += [(form, who) for kind, who in named_first for form in (kind, plural(kind), kind.split()[-1])]
+    for form, who in forms:
+        wanted = _words(form)
+        for start in reversed(range(len(marked) if wanted else 0)):
+            if marked[start : start + len(wanted)] == wanted:
+                marked[start : start + len(wanted)] = [who]
+    return tuple(marked)
+
+
+def _with_given_name(reading: Reading) -> Reading:
+    """In "Lily's Big Day", a hero with no name is Lily."""
+    if not reading.cast or reading.cast[0].name or not reading.words:
+        return reading
+    hero, (first, *others) = reading.cast[0], reading.words
+    if not (isinstance(first, str) and first not in STOP_WORDS and usual_pronoun(first)):
+        return reading
+    if hero.pronoun not in ("", usual_pronoun(first)) or (noun_class(first) and others[:1] not in (["s"], ["and"])):
+        return reading
+    named = replace(hero, name=first.title(), pronoun=usual_pronoun(first))
+    return replace(reading.cut(0, 1, 0, 0), cast=(named, *reading.cast[1:]))
+
+
+def _with_creatures(reading: Reading) -> Iterator[Reading]:
+    """In "The Grumpy Troll", a troll whom the cast lacks comes as a guest."""
+    for at, word in enumerate(reading.words):
+        if _is_content(word) and _is_creature(kind := singular(str(word))):
+            peopled = replace(reading.cut(at, at + 1, 0, len(reading.cast)), cast=(*reading.cast, Character(kind)))
+            yield peopled
+            if len(peopled.titled) < 2:
+                yield from _with_creatures(peopled)
+
+
+def _is_creature(noun: str) -> bool:
+    found = noun_class(noun)
+    is_worker = found is NounClass.PERSON and bool(re.search(r"(?:er|or|ist|ian|man)$", noun))
+    return bool(figure_of(noun)) or found in (NounClass.ANIMAL, NounClass.CREATURE) or is_worker
+
+
+def _with_traits(reading: Reading) -> Iterator[Reading]:
+    """In "The Purple Dragon", any plot will do if the dragon is said to be purple."""
+    for at, who in enumerate(reading.words):
+        if isinstance(who, int) and reading.words[:1] != (who,):
+            for start, modifiers in islice(_modifiers(reading.words, at), 1, None):
+                if start == 0 or not str(modifiers[0]).endswith("s"):  # not the verb of "Pip Meets Bo"
+                    cast = list(reading.cast)
+                    cast[who] = replace(cast[who], trait=" ".join(modifiers))
+                    yield replace(reading.cut(start, at, _cost(modifiers)), cast=tuple(cast))
+
+
+def _with_place(reading: Reading) -> Iterator[Reading]:
+    """ "A Picnic on the Moon"."""
+    for at, word in enumerate(reading.words[1:], 1):
+        *place, noun = map(str, reading.words[at:])
+        is_plain = word in PLACE_WORDS and all(map(_is_content, [*reading.words[at + 2 :], reading.words[-1]]))
+        is_plain = is_plain and all(isinstance(other, str) for other in reading.words[at:])
+        if is_plain and {"place", "house", "sky", "ride"} & {*noun_filler("", noun).classes}:
+            where = re.sub(r"\b(?:my|our)\b", "the", " ".join([*place, noun]))
+            yield replace(reading.cut(at, len(reading.words), PLACE), where=where)
+
+
+def _with_noun(reading: Reading) -> Iterator[Reading]:
+    words = reading.words
+    for at, noun in enumerate(words):
+        if not _is_content(noun) or str(noun).isdigit():
+            continue
+        is_last = not _is_content(next(iter(words[at + 1 :]), "the"))
+        if not is_last and (noun in PLAIN_MODIFIERS or "unknown" in noun_filler("", str(noun)).classes):
+            continue
+        tails = [words[at + 1 : at + 3]] if words[at + 1 : at + 2] == ("of",) and _is_content(words[-1]) else []
+        for start, modifiers in _modifiers(words, at):
+            for tail in [(), *(tail for tail in tails if at + 3 == len(words))]:
+                filler = noun_filler(" ".join(modifiers), str(noun), " ".join(map(str, tail)))
+                cost = SLOT + _cost(modifiers) + MODIFIER * bool(tail)
+                yield replace(reading.cut(start, at + 1 + len(tail), cost), filler=filler)
+
+
+def _with_colour(reading: Reading) -> Iterator[Reading]:
+    for at, word in enumerate(reading.words):
+        if word in COLORS:
+            yield replace(reading.cut(at, at + 1, SLOT / 2), filler=plain_filler(str(word), "colour"))
+
+
+def _with_action(reading: Reading) -> Iterator[Reading]:
+    """ "The Owl Who Could Not Ride a Bike"."""
+    for at, word in enumerate(reading.words[:-1]):
+        action = reading.words[at + 1 :]
+        is_verb = action[0] not in SILENT and not {"my", "his", "her", "their"} & set(action)
+        if word in BEFORE_AN_ACTION and is_verb and all(isinstance(other, str) for other in action):
+            filler = plain_filler(" ".join(map(str, action)), "action")
+            yield replace(reading.cut(at + 1, len(reading.words), SLOT + PLAIN_MODIFIER), filler=filler)
+
+
+def _modifiers(words: tuple[Word, ...], at: int) -> Iterator[tuple[int, list[str]]]:
+    """Each run of describing words that ends before `at`, the empty one first, with where it starts."""
+    for start in range(at, max(at - MOST_MODIFIERS, 0) - 1, -1):
+        if not all(map(_is_content, words[start:at])):
+            return
+        yield start, list(map(str, words[start:at]))
+
+
+def _cost(modifiers: list[str]) -> float:
+    return sum(PLAIN_MODIFIER if word in PLAIN_MODIFIERS else MODIFIER for word in modifiers)
+
+
+def _is_content(word: Word) -> bool:
+    return isinstance(word, str) and word not in STOP_WORDS and word not in SILENT

@@ -1,20 +1,20 @@
 """Small facts of English that the recaster, the planner and the checks share."""
 
 import re
+import tomllib
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from functools import lru_cache
+from pathlib import Path
 
 import inflect
 
 from taletorium.shared.lexicon import singular
 
 _ENGLISH = inflect.engine()
-_UNCOUNTED = frozenset(
-    "asparagus bread broccoli butter cheese chocolate corn food fruit "
-    "grass hair honey jam juice lightning milk money mud music rain rice sand smoke snow soup spaghetti tea toast "
-    "toothpaste treasure water wind".split()
-)
+_LISTS = tomllib.loads((Path(__file__).parent / "data/words.toml").read_text(encoding="utf-8"))
+STOP_WORDS = frozenset(_LISTS["stop"].split())
+MEASURES = {noun: measure for measure, nouns in _LISTS["measures"].items() for noun in nouns.split()}
+"""For each noun that cannot be counted, what one of it comes in."""
 _SENTENCE = re.compile(r'(?:"[^"]*"|[^"]|"(?![^"]*"))+?(?:(?<!Mr)(?<!Mrs)[.!?]+|(?<=[.!?]")|$)(?=\s+[^\sa-z]|\s*$)')
 
 
@@ -31,11 +31,16 @@ def with_article(noun: str) -> str:
         if last.endswith("s")
         else singular(last) != last
     )
-    return f"some {noun}" if is_plural or last in _UNCOUNTED else _ENGLISH.a(noun)
+    return f"some {noun}" if is_plural or last in MEASURES else _ENGLISH.a(noun)
 
 
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def starts_sentence(before: str) -> bool:
+    """Whether what follows this text needs a capital."""
+    return bool(re.search(r'(?:^|\n|[.!?]"? |[ \n]"|^")\Z', before))
 
 
 def listed(items: Iterable[str]) -> str:
@@ -54,9 +59,15 @@ def tokens(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
 
 
-def kept_words(before: list[str], after: list[str]) -> int:
-    """How many words a retelling has kept, in their order."""
-    return sum(block.size for block in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks())
+@lru_cache(maxsize=32768)
+def stem(word: str) -> str:
+    """Enough to match "dance" with "dancing" and "snow" with "snowy"."""
+    bare = re.sub(r"(?<=\w{3})(?:ing|ied|ies|ed|es|e|y|(?<!s)s)$", "", word)
+    return re.sub(r"(\w)\1$", r"\1", bare)
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in tokens(text) if word not in STOP_WORDS]
 
 
 def sentences(text: str) -> list[str]:

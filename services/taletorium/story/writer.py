@@ -1,63 +1,67 @@
-"""Retells a draft: a plan in, sentences out. What fails the checks is written again."""
+"""The embedded writer: the small model grants a wish in a sentence or two. What fails the checks is written again."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from taletorium.shared.seeds import derive_seed
-from taletorium.story.checks import faults
-from taletorium.story.edits import Edit, plain_retelling, prompt
+from taletorium.story.asides import Task
+from taletorium.story.checks import echoes, faults
 from taletorium.story.language_model import LanguageModel
-from taletorium.story.plots import known_names
-from taletorium.story.words import mentions
+from taletorium.story.screen import Screen
+from taletorium.story.words import content_words, mentions, sentences, tokens
 
 TEMPERATURES = (0.3, 0.8, 1.2)
 """One for each try."""
+MOST_TOKENS = 56
+GRANTED_SHARE = 0.5
+MOST_WISH_WORDS = 4
 
 
 @dataclass(frozen=True)
-class Retelling:
+class Written:
     text: str
     tries: int
     is_plain: bool
     """Whether every try failed, so that code wrote it."""
 
 
+def prompt(wish: str) -> str:
+    """The model sees no page: with one, it wove in more, and more of it was nonsense."""
+    return f"Wish: {wish}\nTale:"
+
+
 class Writer:
-    def __init__(self, model: LanguageModel) -> None:
-        self._model = model
+    def __init__(self, model: LanguageModel, screen: Screen) -> None:
+        self._model, self._screen = model, screen
 
-    def retell(self, edit: Edit, seed: int) -> Retelling:
-        stage_names = _stage_names(edit)
-        real_names = {stage: real for real, stage in stage_names.items()}
-        asked, draft = _renamed(prompt(edit), stage_names), _renamed(edit.draft, stage_names)
+    def write(self, task: Task, absent: Sequence[str], seed: int) -> Written:
         for tries, temperature in enumerate(TEMPERATURES, 1):
-            text = _renamed(self._model.retell(asked, draft, derive_seed(seed, tries), temperature), real_names)
-            if not any(faults(edit, text)):
-                return Retelling(text, tries, is_plain=False)
-        return Retelling(plain_retelling(edit), len(TEMPERATURES), is_plain=True)
-
-    def write_paragraph(self, passes: list[Edit], seed: int) -> list[Retelling]:
-        """Each pass retells what the one before it wrote. The last one's text is the paragraph."""
-        retellings: list[Retelling] = []
-        for number, edit in enumerate(passes):
-            draft = retellings[-1].text if retellings else edit.draft
-            retellings.append(self.retell(replace(edit, draft=draft), derive_seed(seed, number)))
-        return retellings
+            staged = self._model.line(prompt(task.wish), derive_seed(seed, tries), temperature, MOST_TOKENS).strip()
+            text = task.stage.fill(staged)
+            if not any(grant_faults(task, staged, absent)) and self._screen.fit([text])[0]:
+                return Written(text, tries, is_plain=False)
+        return Written(task.plain, len(TEMPERATURES), is_plain=True)
 
 
-def _stage_names(edit: Edit) -> dict[str, str]:
-    """The model works with names that it has learnt, so that it cannot misspell a child's own."""
-    text = prompt(edit)
-    names: dict[str, str] = {}
-    for member in (*edit.cast, *edit.gone):
-        if member.name and member.name not in known_names():
-            free = (n for n, its in known_names().items() if its == (member.pronoun or its) and not mentions(text, n))
-            names[member.name] = next(name for name in free if name not in names.values())
-    return names
+def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str]:
+    """`staged` is the model's own text, with stand-ins for the cast."""
+    parts, text = sentences(staged) or [""], task.stage.fill(staged)
+    for number, sentence in enumerate(parts):
+        yield from faults(sentence, " ".join(parts[:number]), f"Max {task.wish}", ())
+        if echoes(sentence) and not echoes(task.wish):
+            yield "echo"
+    if re.search(r"\bKit\b", staged) or (
+        not task.stage.players["Zoe"] and re.search(r"\b(?:Zoe|[Ss]he|[Hh]er)\b", staged)
+    ):
+        yield "stranger"
+    if any(mentions(text, word) for word in absent):
+        yield "gone"
+    if not (mentions(text, task.drawn) if task.drawn else _grants(task.wish, staged)):
+        yield "missing"
 
 
-def _renamed(text: str, names: dict[str, str]) -> str:
-    if not names:
-        return text
-    pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", lambda match: names[match[0]], text)
+def _grants(wish: str, text: str) -> bool:
+    """It has half of the wish's words, going by how they begin, since children misspell."""
+    asked = {word[:3] for word in content_words(wish) if word not in ("add", "max", "zoe")}
+    return len(asked & {word[:3] for word in tokens(text)}) >= GRANTED_SHARE * min(len(asked), MOST_WISH_WORDS)

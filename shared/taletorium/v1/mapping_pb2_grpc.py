@@ -40,6 +40,11 @@ class MappingServiceStub:
                 request_serializer=taletorium_dot_v1_dot_mapping__pb2.MapWordsRequest.SerializeToString,
                 response_deserializer=taletorium_dot_v1_dot_mapping__pb2.MapWordsResponse.FromString,
                 _registered_method=True)
+        self.SpotCue = channel.unary_unary(
+                '/taletorium.v1.MappingService/SpotCue',
+                request_serializer=taletorium_dot_v1_dot_mapping__pb2.SpotCueRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_mapping__pb2.SpotCueResponse.FromString,
+                _registered_method=True)
 
 
 class MappingServiceServicer:
@@ -53,6 +58,13 @@ class MappingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SpotCue(self, request, context):
+        """Finds the plainest of the playful cues in a photo. It keeps nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MappingServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_MappingServiceServicer_to_server(servicer, server):
                     servicer.MapWords,
                     request_deserializer=taletorium_dot_v1_dot_mapping__pb2.MapWordsRequest.FromString,
                     response_serializer=taletorium_dot_v1_dot_mapping__pb2.MapWordsResponse.SerializeToString,
+            ),
+            'SpotCue': grpc.unary_unary_rpc_method_handler(
+                    servicer.SpotCue,
+                    request_deserializer=taletorium_dot_v1_dot_mapping__pb2.SpotCueRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_mapping__pb2.SpotCueResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class MappingService:
             '/taletorium.v1.MappingService/MapWords',
             taletorium_dot_v1_dot_mapping__pb2.MapWordsRequest.SerializeToString,
             taletorium_dot_v1_dot_mapping__pb2.MapWordsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SpotCue(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.MappingService/SpotCue',
+            taletorium_dot_v1_dot_mapping__pb2.SpotCueRequest.SerializeToString,
+            taletorium_dot_v1_dot_mapping__pb2.SpotCueResponse.FromString,
             options,
             channel_credentials,
             insecure,

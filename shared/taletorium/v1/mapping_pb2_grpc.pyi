@@ -35,6 +35,8 @@ class MappingServiceStub:
     def __new__(cls, channel: _aio.Channel) -> MappingServiceAsyncStub: ...
     MapWords: _grpc.UnaryUnaryMultiCallable[_mapping_pb2.MapWordsRequest, _mapping_pb2.MapWordsResponse]
     """Finds a doodle and a layout word for each noun, and a layout relation for each relation."""
+    SpotCue: _grpc.UnaryUnaryMultiCallable[_mapping_pb2.SpotCueRequest, _mapping_pb2.SpotCueResponse]
+    """Finds the plainest of the playful cues in a photo. It keeps nothing."""
 
 @_typing.type_check_only
 class MappingServiceAsyncStub(MappingServiceStub):
@@ -43,6 +45,8 @@ class MappingServiceAsyncStub(MappingServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     MapWords: _aio.UnaryUnaryMultiCallable[_mapping_pb2.MapWordsRequest, _mapping_pb2.MapWordsResponse]  # type: ignore[assignment]
     """Finds a doodle and a layout word for each noun, and a layout relation for each relation."""
+    SpotCue: _aio.UnaryUnaryMultiCallable[_mapping_pb2.SpotCueRequest, _mapping_pb2.SpotCueResponse]  # type: ignore[assignment]
+    """Finds the plainest of the playful cues in a photo. It keeps nothing."""
 
 class MappingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Maps any noun and any relation by meaning."""
@@ -54,5 +58,13 @@ class MappingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_mapping_pb2.MapWordsResponse, _abc.Awaitable[_mapping_pb2.MapWordsResponse]]:
         """Finds a doodle and a layout word for each noun, and a layout relation for each relation."""
+
+    @_abc_1.abstractmethod
+    def SpotCue(
+        self,
+        request: _mapping_pb2.SpotCueRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mapping_pb2.SpotCueResponse, _abc.Awaitable[_mapping_pb2.SpotCueResponse]]:
+        """Finds the plainest of the playful cues in a photo. It keeps nothing."""
 
 def add_MappingServiceServicer_to_server(servicer: MappingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

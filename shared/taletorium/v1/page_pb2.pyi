@@ -323,6 +323,7 @@ class Page(_message.Message):
     SETTING_FIELD_NUMBER: _builtins.int
     IS_ENDING_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """From 1."""
     text: _builtins.str
@@ -343,6 +344,10 @@ class Page(_message.Message):
     def setting(self) -> Global___Setting:
         """Where and when."""
 
+    @_builtins.property
+    def plan(self) -> Global___Plan:
+        """What the storyteller meant it to tell. A page that a person wrote has none."""
+
     def __init__(
         self,
         *,
@@ -353,14 +358,73 @@ class Page(_message.Message):
         setting: Global___Setting | None = ...,
         is_ending: _builtins.bool = ...,
         revision: _builtins.int = ...,
+        plan: Global___Plan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan", "setting", b"setting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "is_ending", b"is_ending", "nodes", b"nodes", "number", b"number", "revision", b"revision", "setting", b"setting", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "is_ending", b"is_ending", "nodes", b"nodes", "number", b"number", "plan", b"plan", "revision", b"revision", "setting", b"setting", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Page: _TypeAlias = Page  # noqa: Y015
+
+@_typing.final
+class Plan(_message.Message):
+    """What a page is planned to tell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEAT_FIELD_NUMBER: _builtins.int
+    CHARACTERS_FIELD_NUMBER: _builtins.int
+    beat: _builtins.str
+    """Its place in the plot: "opening", "trouble", "try", "setback", "solve" or "ending"."""
+    @_builtins.property
+    def characters(self) -> _containers.RepeatedCompositeFieldContainer[Global___CharacterPlan]:
+        """Those who are in the tale on this page, the hero first."""
+
+    def __init__(
+        self,
+        *,
+        beat: _builtins.str = ...,
+        characters: _abc.Iterable[Global___CharacterPlan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beat", b"beat", "characters", b"characters"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Plan: _TypeAlias = Plan  # noqa: Y015
+
+@_typing.final
+class CharacterPlan(_message.Message):
+    """What is planned for one of the cast."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMBER_FIELD_NUMBER: _builtins.int
+    KEYWORDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def member(self) -> Global___CastMember:
+        """Who they are."""
+
+    @_builtins.property
+    def keywords(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Words and short phrases, the most important first; none if they have no part in this page."""
+
+    def __init__(
+        self,
+        *,
+        member: Global___CastMember | None = ...,
+        keywords: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["member", b"member"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["keywords", b"keywords", "member", b"member"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CharacterPlan: _TypeAlias = CharacterPlan  # noqa: Y015
 
 @_typing.final
 class CastMember(_message.Message):
@@ -371,22 +435,26 @@ class CastMember(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     PRONOUN_FIELD_NUMBER: _builtins.int
+    TRAIT_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """What they are: "owl", "teddy bear"."""
     name: _builtins.str
     """Their name, if they have one."""
     pronoun: _builtins.str
     """"he" or "she"; empty lets the storyteller choose."""
+    trait: _builtins.str
+    """What they are like: "brave". Empty takes the trait that ListCharacters gives their kind, if any."""
     def __init__(
         self,
         *,
         kind: _builtins.str = ...,
         name: _builtins.str = ...,
         pronoun: _builtins.str = ...,
+        trait: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "name", b"name", "pronoun", b"pronoun"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "name", b"name", "pronoun", b"pronoun", "trait", b"trait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,23 +23,32 @@ _sym_db = _symbol_database.Default()
 
 
 from taletorium.v1 import page_pb2 as taletorium_dot_v1_dot_page__pb2
+from taletorium.v1 import tale_pb2 as taletorium_dot_v1_dot_tale__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataletorium/v1/render.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"5\n\x10RenderSvgRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11RenderSvgResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\"5\n\x10PaintPageRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11PaintPageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x32\xaf\x01\n\rRenderService\x12N\n\tRenderSvg\x12\x1f.taletorium.v1.RenderSvgRequest\x1a .taletorium.v1.RenderSvgResponse\x12N\n\tPaintPage\x12\x1f.taletorium.v1.PaintPageRequest\x1a .taletorium.v1.PaintPageResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataletorium/v1/render.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\x1a\x18taletorium/v1/tale.proto\"5\n\x10RenderSvgRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11RenderSvgResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\":\n\x15RenderPortraitRequest\x12!\n\x04node\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Node\"%\n\x16RenderPortraitResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\"a\n\x11RenderBookRequest\x12!\n\x04tale\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Tale\x12)\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.taletorium.v1.BookFormat\"6\n\x12RenderBookResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\nmedia_type\x18\x02 \x01(\t\"5\n\x10PaintPageRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11PaintPageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x32\xe3\x02\n\rRenderService\x12N\n\tRenderSvg\x12\x1f.taletorium.v1.RenderSvgRequest\x1a .taletorium.v1.RenderSvgResponse\x12]\n\x0eRenderPortrait\x12$.taletorium.v1.RenderPortraitRequest\x1a%.taletorium.v1.RenderPortraitResponse\x12S\n\nRenderBook\x12 .taletorium.v1.RenderBookRequest\x1a!.taletorium.v1.RenderBookResponse0\x01\x12N\n\tPaintPage\x12\x1f.taletorium.v1.PaintPageRequest\x1a .taletorium.v1.PaintPageResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taletorium.v1.render_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RENDERSVGREQUEST']._serialized_start=71
-  _globals['_RENDERSVGREQUEST']._serialized_end=124
-  _globals['_RENDERSVGRESPONSE']._serialized_start=126
-  _globals['_RENDERSVGRESPONSE']._serialized_end=158
-  _globals['_PAINTPAGEREQUEST']._serialized_start=160
-  _globals['_PAINTPAGEREQUEST']._serialized_end=213
-  _globals['_PAINTPAGERESPONSE']._serialized_start=215
-  _globals['_PAINTPAGERESPONSE']._serialized_end=247
-  _globals['_RENDERSERVICE']._serialized_start=250
-  _globals['_RENDERSERVICE']._serialized_end=425
+  _globals['_RENDERSVGREQUEST']._serialized_start=97
+  _globals['_RENDERSVGREQUEST']._serialized_end=150
+  _globals['_RENDERSVGRESPONSE']._serialized_start=152
+  _globals['_RENDERSVGRESPONSE']._serialized_end=184
+  _globals['_RENDERPORTRAITREQUEST']._serialized_start=186
+  _globals['_RENDERPORTRAITREQUEST']._serialized_end=244
+  _globals['_RENDERPORTRAITRESPONSE']._serialized_start=246
+  _globals['_RENDERPORTRAITRESPONSE']._serialized_end=283
+  _globals['_RENDERBOOKREQUEST']._serialized_start=285
+  _globals['_RENDERBOOKREQUEST']._serialized_end=382
+  _globals['_RENDERBOOKRESPONSE']._serialized_start=384
+  _globals['_RENDERBOOKRESPONSE']._serialized_end=438
+  _globals['_PAINTPAGEREQUEST']._serialized_start=440
+  _globals['_PAINTPAGEREQUEST']._serialized_end=493
+  _globals['_PAINTPAGERESPONSE']._serialized_start=495
+  _globals['_PAINTPAGERESPONSE']._serialized_end=527
+  _globals['_RENDERSERVICE']._serialized_start=530
+  _globals['_RENDERSERVICE']._serialized_end=885
 # @@protoc_insertion_point(module_scope)

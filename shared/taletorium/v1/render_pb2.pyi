@@ -6,6 +6,7 @@ The internal service that turns a page into a picture."""
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from taletorium.v1 import page_pb2 as _page_pb2
+from taletorium.v1 import tale_pb2 as _tale_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -58,6 +59,98 @@ class RenderSvgResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RenderSvgResponse: _TypeAlias = RenderSvgResponse  # noqa: Y015
+
+@_typing.final
+class RenderPortraitRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NODE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def node(self) -> _page_pb2.Node:
+        """With its kind, category, colour, strokes and aspect."""
+
+    def __init__(
+        self,
+        *,
+        node: _page_pb2.Node | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["node", b"node"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["node", b"node"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenderPortraitRequest: _TypeAlias = RenderPortraitRequest  # noqa: Y015
+
+@_typing.final
+class RenderPortraitResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SVG_FIELD_NUMBER: _builtins.int
+    svg: _builtins.str
+    """A whole, square SVG document with a clear background."""
+    def __init__(
+        self,
+        *,
+        svg: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["svg", b"svg"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenderPortraitResponse: _TypeAlias = RenderPortraitResponse  # noqa: Y015
+
+@_typing.final
+class RenderBookRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TALE_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    format: _tale_pb2.BookFormat.ValueType
+    """What to make of it."""
+    @_builtins.property
+    def tale(self) -> _tale_pb2.Tale:
+        """With all its pages."""
+
+    def __init__(
+        self,
+        *,
+        tale: _tale_pb2.Tale | None = ...,
+        format: _tale_pb2.BookFormat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tale", b"tale"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "tale", b"tale"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenderBookRequest: _TypeAlias = RenderBookRequest  # noqa: Y015
+
+@_typing.final
+class RenderBookResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: _builtins.int
+    MEDIA_TYPE_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    """The next piece of the file."""
+    media_type: _builtins.str
+    """The file's type."""
+    def __init__(
+        self,
+        *,
+        data: _builtins.bytes = ...,
+        media_type: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "media_type", b"media_type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenderBookResponse: _TypeAlias = RenderBookResponse  # noqa: Y015
 
 @_typing.final
 class PaintPageRequest(_message.Message):

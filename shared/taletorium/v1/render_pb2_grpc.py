@@ -40,6 +40,16 @@ class RenderServiceStub:
                 request_serializer=taletorium_dot_v1_dot_render__pb2.RenderSvgRequest.SerializeToString,
                 response_deserializer=taletorium_dot_v1_dot_render__pb2.RenderSvgResponse.FromString,
                 _registered_method=True)
+        self.RenderPortrait = channel.unary_unary(
+                '/taletorium.v1.RenderService/RenderPortrait',
+                request_serializer=taletorium_dot_v1_dot_render__pb2.RenderPortraitRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_render__pb2.RenderPortraitResponse.FromString,
+                _registered_method=True)
+        self.RenderBook = channel.unary_stream(
+                '/taletorium.v1.RenderService/RenderBook',
+                request_serializer=taletorium_dot_v1_dot_render__pb2.RenderBookRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_render__pb2.RenderBookResponse.FromString,
+                _registered_method=True)
         self.PaintPage = channel.unary_unary(
                 '/taletorium.v1.RenderService/PaintPage',
                 request_serializer=taletorium_dot_v1_dot_render__pb2.PaintPageRequest.SerializeToString,
@@ -53,6 +63,20 @@ class RenderServiceServicer:
 
     def RenderSvg(self, request, context):
         """Draws a page's doodles and words as SVG.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenderPortrait(self, request, context):
+        """Draws one doodle alone as SVG.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenderBook(self, request, context):
+        """Binds a tale into a book, and streams the file in pieces.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -72,6 +96,16 @@ def add_RenderServiceServicer_to_server(servicer, server):
                     servicer.RenderSvg,
                     request_deserializer=taletorium_dot_v1_dot_render__pb2.RenderSvgRequest.FromString,
                     response_serializer=taletorium_dot_v1_dot_render__pb2.RenderSvgResponse.SerializeToString,
+            ),
+            'RenderPortrait': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenderPortrait,
+                    request_deserializer=taletorium_dot_v1_dot_render__pb2.RenderPortraitRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_render__pb2.RenderPortraitResponse.SerializeToString,
+            ),
+            'RenderBook': grpc.unary_stream_rpc_method_handler(
+                    servicer.RenderBook,
+                    request_deserializer=taletorium_dot_v1_dot_render__pb2.RenderBookRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_render__pb2.RenderBookResponse.SerializeToString,
             ),
             'PaintPage': grpc.unary_unary_rpc_method_handler(
                     servicer.PaintPage,
@@ -107,6 +141,60 @@ class RenderService:
             '/taletorium.v1.RenderService/RenderSvg',
             taletorium_dot_v1_dot_render__pb2.RenderSvgRequest.SerializeToString,
             taletorium_dot_v1_dot_render__pb2.RenderSvgResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenderPortrait(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.RenderService/RenderPortrait',
+            taletorium_dot_v1_dot_render__pb2.RenderPortraitRequest.SerializeToString,
+            taletorium_dot_v1_dot_render__pb2.RenderPortraitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenderBook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/taletorium.v1.RenderService/RenderBook',
+            taletorium_dot_v1_dot_render__pb2.RenderBookRequest.SerializeToString,
+            taletorium_dot_v1_dot_render__pb2.RenderBookResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,10 @@ class RenderServiceStub:
     def __new__(cls, channel: _aio.Channel) -> RenderServiceAsyncStub: ...
     RenderSvg: _grpc.UnaryUnaryMultiCallable[_render_pb2.RenderSvgRequest, _render_pb2.RenderSvgResponse]
     """Draws a page's doodles and words as SVG."""
+    RenderPortrait: _grpc.UnaryUnaryMultiCallable[_render_pb2.RenderPortraitRequest, _render_pb2.RenderPortraitResponse]
+    """Draws one doodle alone as SVG."""
+    RenderBook: _grpc.UnaryStreamMultiCallable[_render_pb2.RenderBookRequest, _render_pb2.RenderBookResponse]
+    """Binds a tale into a book, and streams the file in pieces."""
     PaintPage: _grpc.UnaryUnaryMultiCallable[_render_pb2.PaintPageRequest, _render_pb2.PaintPageResponse]
     """Paints a page as PNG. This version has no painter, and answers UNIMPLEMENTED."""
 
@@ -45,6 +49,10 @@ class RenderServiceAsyncStub(RenderServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     RenderSvg: _aio.UnaryUnaryMultiCallable[_render_pb2.RenderSvgRequest, _render_pb2.RenderSvgResponse]  # type: ignore[assignment]
     """Draws a page's doodles and words as SVG."""
+    RenderPortrait: _aio.UnaryUnaryMultiCallable[_render_pb2.RenderPortraitRequest, _render_pb2.RenderPortraitResponse]  # type: ignore[assignment]
+    """Draws one doodle alone as SVG."""
+    RenderBook: _aio.UnaryStreamMultiCallable[_render_pb2.RenderBookRequest, _render_pb2.RenderBookResponse]  # type: ignore[assignment]
+    """Binds a tale into a book, and streams the file in pieces."""
     PaintPage: _aio.UnaryUnaryMultiCallable[_render_pb2.PaintPageRequest, _render_pb2.PaintPageResponse]  # type: ignore[assignment]
     """Paints a page as PNG. This version has no painter, and answers UNIMPLEMENTED."""
 
@@ -58,6 +66,22 @@ class RenderServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_render_pb2.RenderSvgResponse, _abc.Awaitable[_render_pb2.RenderSvgResponse]]:
         """Draws a page's doodles and words as SVG."""
+
+    @_abc_1.abstractmethod
+    def RenderPortrait(
+        self,
+        request: _render_pb2.RenderPortraitRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_render_pb2.RenderPortraitResponse, _abc.Awaitable[_render_pb2.RenderPortraitResponse]]:
+        """Draws one doodle alone as SVG."""
+
+    @_abc_1.abstractmethod
+    def RenderBook(
+        self,
+        request: _render_pb2.RenderBookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_render_pb2.RenderBookResponse], _abc.AsyncIterator[_render_pb2.RenderBookResponse]]:
+        """Binds a tale into a book, and streams the file in pieces."""
 
     @_abc_1.abstractmethod
     def PaintPage(

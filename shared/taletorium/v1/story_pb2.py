@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from taletorium.v1 import page_pb2 as taletorium_dot_v1_dot_page__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19taletorium/v1/story.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"M\n\x04Role\x12)\n\x06member\x18\x01 \x01(\x0b\x32\x19.taletorium.v1.CastMember\x12\x0c\n\x04part\x18\x02 \x01(\x05\x12\x0c\n\x04gone\x18\x03 \x01(\x08\"$\n\x08NounSwap\x12\x0b\n\x03old\x18\x01 \x01(\t\x12\x0b\n\x03new\x18\x02 \x01(\t\"\xc8\x01\n\x0bStoryMemory\x12\x0f\n\x07plot_id\x18\x01 \x01(\x05\x12\x13\n\x0b\x64rafts_left\x18\x02 \x01(\x05\x12\x11\n\tlast_page\x18\x03 \x01(\x05\x12\"\n\x05roles\x18\x04 \x03(\x0b\x32\x13.taletorium.v1.Role\x12&\n\x05swaps\x18\x05 \x03(\x0b\x32\x17.taletorium.v1.NounSwap\x12\x0f\n\x07\x64oodles\x18\x06 \x03(\t\x12\x0c\n\x04gone\x18\x07 \x03(\t\x12\x15\n\rtold_plot_ids\x18\x08 \x03(\x05\"\xf0\x01\n\x10WritePageRequest\x12\r\n\x05title\x18\x01 \x01(\t\x12\'\n\x04\x63\x61st\x18\x02 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\x12\n\npage_count\x18\x03 \x01(\x05\x12\x13\n\x0bpage_number\x18\x04 \x01(\x05\x12*\n\x06memory\x18\x05 \x01(\x0b\x32\x1a.taletorium.v1.StoryMemory\x12\r\n\x05\x64rawn\x18\x06 \x03(\t\x12$\n\x07removed\x18\x07 \x03(\x0b\x32\x13.taletorium.v1.Node\x12\x0c\n\x04wish\x18\x08 \x01(\t\x12\x0c\n\x04seed\x18\t \x01(\x04\"u\n\x0bPageWritten\x12*\n\x06memory\x18\x01 \x01(\x0b\x32\x1a.taletorium.v1.StoryMemory\x12\x11\n\tis_ending\x18\x02 \x01(\x08\x12\'\n\x04\x63\x61st\x18\x03 \x03(\x0b\x32\x19.taletorium.v1.CastMember\"^\n\x11WritePageResponse\x12\x12\n\x08sentence\x18\x01 \x01(\tH\x00\x12-\n\x07written\x18\x02 \x01(\x0b\x32\x1a.taletorium.v1.PageWrittenH\x00\x42\x06\n\x04part\"6\n\x12ScreenTextsRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\x11\n\tare_pages\x18\x02 \x01(\x08\"\"\n\x13ScreenTextsResponse\x12\x0b\n\x03\x66it\x18\x01 \x03(\x08\x32\xb6\x01\n\x0cStoryService\x12P\n\tWritePage\x12\x1f.taletorium.v1.WritePageRequest\x1a .taletorium.v1.WritePageResponse0\x01\x12T\n\x0bScreenTexts\x12!.taletorium.v1.ScreenTextsRequest\x1a\".taletorium.v1.ScreenTextsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19taletorium/v1/story.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"q\n\x04Role\x12)\n\x06member\x18\x01 \x01(\x0b\x32\x19.taletorium.v1.CastMember\x12\x0c\n\x04part\x18\x02 \x01(\x05\x12\x0c\n\x04gone\x18\x03 \x01(\x08\x12\x10\n\x08is_guest\x18\x04 \x01(\x08\x12\x10\n\x08keywords\x18\x05 \x03(\t\"$\n\x08NounSwap\x12\x0b\n\x03old\x18\x01 \x01(\t\x12\x0b\n\x03new\x18\x02 \x01(\t\"\xf0\x01\n\x0bStoryMemory\x12\x0f\n\x07plot_id\x18\x01 \x01(\x05\x12\x13\n\x0b\x64rafts_left\x18\x02 \x01(\x05\x12\x11\n\tlast_page\x18\x03 \x01(\x05\x12\"\n\x05roles\x18\x04 \x03(\x0b\x32\x13.taletorium.v1.Role\x12&\n\x05swaps\x18\x05 \x03(\x0b\x32\x17.taletorium.v1.NounSwap\x12\x0f\n\x07\x64oodles\x18\x06 \x03(\t\x12\x0c\n\x04gone\x18\x07 \x03(\t\x12\x15\n\rtold_plot_ids\x18\x08 \x03(\x05\x12\x13\n\x0b\x64raft_count\x18\t \x01(\x05\x12\x11\n\tlast_text\x18\n \x01(\t\"\x95\x02\n\x10WritePageRequest\x12\r\n\x05title\x18\x01 \x01(\t\x12\'\n\x04\x63\x61st\x18\x02 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\x12\n\npage_count\x18\x03 \x01(\x05\x12\x13\n\x0bpage_number\x18\x04 \x01(\x05\x12*\n\x06memory\x18\x05 \x01(\x0b\x32\x1a.taletorium.v1.StoryMemory\x12\r\n\x05\x64rawn\x18\x06 \x03(\t\x12$\n\x07removed\x18\x07 \x03(\x0b\x32\x13.taletorium.v1.Node\x12\x0c\n\x04wish\x18\x08 \x01(\t\x12\x0c\n\x04seed\x18\t \x01(\x04\x12#\n\x06placed\x18\n \x03(\x0b\x32\x13.taletorium.v1.Edge\"\x8d\x01\n\x0bPageWritten\x12*\n\x06memory\x18\x01 \x01(\x0b\x32\x1a.taletorium.v1.StoryMemory\x12\x11\n\tis_ending\x18\x02 \x01(\x08\x12\'\n\x04\x63\x61st\x18\x03 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\x16\n\x0eis_last_resort\x18\x04 \x01(\x08\"\x83\x01\n\x11WritePageResponse\x12\x12\n\x08sentence\x18\x01 \x01(\tH\x00\x12-\n\x07written\x18\x02 \x01(\x0b\x32\x1a.taletorium.v1.PageWrittenH\x00\x12#\n\x04plan\x18\x03 \x01(\x0b\x32\x13.taletorium.v1.PlanH\x00\x42\x06\n\x04part\"6\n\x12ScreenTextsRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\x11\n\tare_pages\x18\x02 \x01(\x08\"\"\n\x13ScreenTextsResponse\x12\x0b\n\x03\x66it\x18\x01 \x03(\x08\"Y\n\x11\x46indTitlesRequest\x12\'\n\x04\x63\x61st\x18\x01 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"$\n\x12\x46indTitlesResponse\x12\x0e\n\x06titles\x18\x01 \x03(\t\"\x9a\x01\n\x11\x43hooseSeedRequest\x12\r\n\x05title\x18\x01 \x01(\t\x12\'\n\x04\x63\x61st\x18\x02 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12\x12\n\npage_count\x18\x03 \x01(\x05\x12\r\n\x05seeds\x18\x04 \x03(\x04\x12*\n\x06recent\x18\x05 \x03(\x0b\x32\x1a.taletorium.v1.StoryMemory\"#\n\x12\x43hooseSeedResponse\x12\r\n\x05index\x18\x01 \x01(\x05\x32\xdc\x02\n\x0cStoryService\x12P\n\tWritePage\x12\x1f.taletorium.v1.WritePageRequest\x1a .taletorium.v1.WritePageResponse0\x01\x12T\n\x0bScreenTexts\x12!.taletorium.v1.ScreenTextsRequest\x1a\".taletorium.v1.ScreenTextsResponse\x12Q\n\nFindTitles\x12 .taletorium.v1.FindTitlesRequest\x1a!.taletorium.v1.FindTitlesResponse\x12Q\n\nChooseSeed\x12 .taletorium.v1.ChooseSeedRequest\x1a!.taletorium.v1.ChooseSeedResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,21 +33,29 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taletorium.v1.story_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ROLE']._serialized_start=70
-  _globals['_ROLE']._serialized_end=147
-  _globals['_NOUNSWAP']._serialized_start=149
-  _globals['_NOUNSWAP']._serialized_end=185
-  _globals['_STORYMEMORY']._serialized_start=188
-  _globals['_STORYMEMORY']._serialized_end=388
-  _globals['_WRITEPAGEREQUEST']._serialized_start=391
-  _globals['_WRITEPAGEREQUEST']._serialized_end=631
-  _globals['_PAGEWRITTEN']._serialized_start=633
-  _globals['_PAGEWRITTEN']._serialized_end=750
-  _globals['_WRITEPAGERESPONSE']._serialized_start=752
-  _globals['_WRITEPAGERESPONSE']._serialized_end=846
-  _globals['_SCREENTEXTSREQUEST']._serialized_start=848
-  _globals['_SCREENTEXTSREQUEST']._serialized_end=902
-  _globals['_SCREENTEXTSRESPONSE']._serialized_start=904
-  _globals['_SCREENTEXTSRESPONSE']._serialized_end=938
-  _globals['_STORYSERVICE']._serialized_start=941
-  _globals['_STORYSERVICE']._serialized_end=1123
+  _globals['_ROLE']._serialized_end=183
+  _globals['_NOUNSWAP']._serialized_start=185
+  _globals['_NOUNSWAP']._serialized_end=221
+  _globals['_STORYMEMORY']._serialized_start=224
+  _globals['_STORYMEMORY']._serialized_end=464
+  _globals['_WRITEPAGEREQUEST']._serialized_start=467
+  _globals['_WRITEPAGEREQUEST']._serialized_end=744
+  _globals['_PAGEWRITTEN']._serialized_start=747
+  _globals['_PAGEWRITTEN']._serialized_end=888
+  _globals['_WRITEPAGERESPONSE']._serialized_start=891
+  _globals['_WRITEPAGERESPONSE']._serialized_end=1022
+  _globals['_SCREENTEXTSREQUEST']._serialized_start=1024
+  _globals['_SCREENTEXTSREQUEST']._serialized_end=1078
+  _globals['_SCREENTEXTSRESPONSE']._serialized_start=1080
+  _globals['_SCREENTEXTSRESPONSE']._serialized_end=1114
+  _globals['_FINDTITLESREQUEST']._serialized_start=1116
+  _globals['_FINDTITLESREQUEST']._serialized_end=1205
+  _globals['_FINDTITLESRESPONSE']._serialized_start=1207
+  _globals['_FINDTITLESRESPONSE']._serialized_end=1243
+  _globals['_CHOOSESEEDREQUEST']._serialized_start=1246
+  _globals['_CHOOSESEEDREQUEST']._serialized_end=1400
+  _globals['_CHOOSESEEDRESPONSE']._serialized_start=1402
+  _globals['_CHOOSESEEDRESPONSE']._serialized_end=1437
+  _globals['_STORYSERVICE']._serialized_start=1440
+  _globals['_STORYSERVICE']._serialized_end=1788
 # @@protoc_insertion_point(module_scope)

@@ -28,13 +28,21 @@ class Role(_message.Message):
     MEMBER_FIELD_NUMBER: _builtins.int
     PART_FIELD_NUMBER: _builtins.int
     GONE_FIELD_NUMBER: _builtins.int
+    IS_GUEST_FIELD_NUMBER: _builtins.int
+    KEYWORDS_FIELD_NUMBER: _builtins.int
     part: _builtins.int
     """The part's place in the plot's cast, or -1 for someone whom the plot did not have."""
     gone: _builtins.bool
     """Whether a child has rubbed them out."""
+    is_guest: _builtins.bool
+    """Whether the storyteller brought them in, for a part that none of the cast plays."""
     @_builtins.property
     def member(self) -> _page_pb2.CastMember:
         """Who plays it, with their pronoun settled."""
+
+    @_builtins.property
+    def keywords(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The keywords of the last page that had any for them."""
 
     def __init__(
         self,
@@ -42,10 +50,12 @@ class Role(_message.Message):
         member: _page_pb2.CastMember | None = ...,
         part: _builtins.int = ...,
         gone: _builtins.bool = ...,
+        is_guest: _builtins.bool = ...,
+        keywords: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["member", b"member"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["gone", b"gone", "member", b"member", "part", b"part"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gone", b"gone", "is_guest", b"is_guest", "keywords", b"keywords", "member", b"member", "part", b"part"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -53,16 +63,16 @@ Global___Role: _TypeAlias = Role  # noqa: Y015
 
 @_typing.final
 class NounSwap(_message.Message):
-    """A noun of the plot that is changed throughout, so that the title comes true."""
+    """Words of the plot that are changed throughout, so that the title comes true."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     OLD_FIELD_NUMBER: _builtins.int
     NEW_FIELD_NUMBER: _builtins.int
     old: _builtins.str
-    """The plot's noun."""
+    """A slot's name ("x", "xs", "where"), or a noun of a plot that has none."""
     new: _builtins.str
-    """The tale's noun."""
+    """The tale's words."""
     def __init__(
         self,
         *,
@@ -91,15 +101,21 @@ class StoryMemory(_message.Message):
     DOODLES_FIELD_NUMBER: _builtins.int
     GONE_FIELD_NUMBER: _builtins.int
     TOLD_PLOT_IDS_FIELD_NUMBER: _builtins.int
+    DRAFT_COUNT_FIELD_NUMBER: _builtins.int
+    LAST_TEXT_FIELD_NUMBER: _builtins.int
     plot_id: _builtins.int
     """The library's id of the plot in hand."""
     drafts_left: _builtins.int
     """How many of its pages are still to be told."""
     last_page: _builtins.int
     """The tale's page on which it should end."""
+    draft_count: _builtins.int
+    """How many drafts the plot in hand is cut into; 0 means as it was written."""
+    last_text: _builtins.str
+    """The last page that was written, for a writer that goes on from it."""
     @_builtins.property
     def roles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Role]:
-        """The cast, in the children's order."""
+        """The cast, in the children's order, and then the guests."""
 
     @_builtins.property
     def swaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___NounSwap]:
@@ -128,10 +144,12 @@ class StoryMemory(_message.Message):
         doodles: _abc.Iterable[_builtins.str] | None = ...,
         gone: _abc.Iterable[_builtins.str] | None = ...,
         told_plot_ids: _abc.Iterable[_builtins.int] | None = ...,
+        draft_count: _builtins.int = ...,
+        last_text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["doodles", b"doodles", "drafts_left", b"drafts_left", "gone", b"gone", "last_page", b"last_page", "plot_id", b"plot_id", "roles", b"roles", "swaps", b"swaps", "told_plot_ids", b"told_plot_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["doodles", b"doodles", "draft_count", b"draft_count", "drafts_left", b"drafts_left", "gone", b"gone", "last_page", b"last_page", "last_text", b"last_text", "plot_id", b"plot_id", "roles", b"roles", "swaps", b"swaps", "told_plot_ids", b"told_plot_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -150,6 +168,7 @@ class WritePageRequest(_message.Message):
     REMOVED_FIELD_NUMBER: _builtins.int
     WISH_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    PLACED_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """The tale's title."""
     page_count: _builtins.int
@@ -176,6 +195,10 @@ class WritePageRequest(_message.Message):
     def removed(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Node]:
         """Who and what was rubbed out since the last page, with name, kind and drawn_by_child."""
 
+    @_builtins.property
+    def placed(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Edge]:
+        """How what was drawn or moved since the last page relates to its neighbours. Each end is a name, or else a kind."""
+
     def __init__(
         self,
         *,
@@ -188,10 +211,11 @@ class WritePageRequest(_message.Message):
         removed: _abc.Iterable[_page_pb2.Node] | None = ...,
         wish: _builtins.str = ...,
         seed: _builtins.int = ...,
+        placed: _abc.Iterable[_page_pb2.Edge] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "drawn", b"drawn", "memory", b"memory", "page_count", b"page_count", "page_number", b"page_number", "removed", b"removed", "seed", b"seed", "title", b"title", "wish", b"wish"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "drawn", b"drawn", "memory", b"memory", "page_count", b"page_count", "page_number", b"page_number", "placed", b"placed", "removed", b"removed", "seed", b"seed", "title", b"title", "wish", b"wish"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -206,8 +230,11 @@ class PageWritten(_message.Message):
     MEMORY_FIELD_NUMBER: _builtins.int
     IS_ENDING_FIELD_NUMBER: _builtins.int
     CAST_FIELD_NUMBER: _builtins.int
+    IS_LAST_RESORT_FIELD_NUMBER: _builtins.int
     is_ending: _builtins.bool
     """Whether the page ends the tale."""
+    is_last_resort: _builtins.bool
+    """Whether a model failed at every try, so that a plainer text was told."""
     @_builtins.property
     def memory(self) -> Global___StoryMemory:
         """The memory for the next page."""
@@ -222,10 +249,11 @@ class PageWritten(_message.Message):
         memory: Global___StoryMemory | None = ...,
         is_ending: _builtins.bool = ...,
         cast: _abc.Iterable[_page_pb2.CastMember] | None = ...,
+        is_last_resort: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "is_ending", b"is_ending", "memory", b"memory"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "is_ending", b"is_ending", "is_last_resort", b"is_last_resort", "memory", b"memory"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -237,23 +265,29 @@ class WritePageResponse(_message.Message):
 
     SENTENCE_FIELD_NUMBER: _builtins.int
     WRITTEN_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
     sentence: _builtins.str
     """One sentence that has passed the screen."""
     @_builtins.property
     def written(self) -> Global___PageWritten:
         """The last message of the stream."""
 
+    @_builtins.property
+    def plan(self) -> _page_pb2.Plan:
+        """The first message of the stream."""
+
     def __init__(
         self,
         *,
         sentence: _builtins.str = ...,
         written: Global___PageWritten | None = ...,
+        plan: _page_pb2.Plan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "sentence", b"sentence", "written", b"written"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "plan", b"plan", "sentence", b"sentence", "written", b"written"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "sentence", b"sentence", "written", b"written"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "plan", b"plan", "sentence", b"sentence", "written", b"written"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["sentence", "written"]  # noqa: Y015
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["sentence", "written", "plan"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 
@@ -306,3 +340,117 @@ class ScreenTextsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ScreenTextsResponse: _TypeAlias = ScreenTextsResponse  # noqa: Y015
+
+@_typing.final
+class FindTitlesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAST_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """How many."""
+    seed: _builtins.int
+    """Makes them repeatable."""
+    @_builtins.property
+    def cast(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.CastMember]:
+        """The hero first."""
+
+    def __init__(
+        self,
+        *,
+        cast: _abc.Iterable[_page_pb2.CastMember] | None = ...,
+        count: _builtins.int = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "count", b"count", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindTitlesRequest: _TypeAlias = FindTitlesRequest  # noqa: Y015
+
+@_typing.final
+class FindTitlesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TITLES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each is of another plot."""
+
+    def __init__(
+        self,
+        *,
+        titles: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["titles", b"titles"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindTitlesResponse: _TypeAlias = FindTitlesResponse  # noqa: Y015
+
+@_typing.final
+class ChooseSeedRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TITLE_FIELD_NUMBER: _builtins.int
+    CAST_FIELD_NUMBER: _builtins.int
+    PAGE_COUNT_FIELD_NUMBER: _builtins.int
+    SEEDS_FIELD_NUMBER: _builtins.int
+    RECENT_FIELD_NUMBER: _builtins.int
+    title: _builtins.str
+    """The new tale's title."""
+    page_count: _builtins.int
+    """How many pages it is planned to have."""
+    @_builtins.property
+    def cast(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.CastMember]:
+        """Its cast, the hero first."""
+
+    @_builtins.property
+    def seeds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seeds that its first page could be written with."""
+
+    @_builtins.property
+    def recent(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoryMemory]:
+        """The memories of the latest tales, the newest first."""
+
+    def __init__(
+        self,
+        *,
+        title: _builtins.str = ...,
+        cast: _abc.Iterable[_page_pb2.CastMember] | None = ...,
+        page_count: _builtins.int = ...,
+        seeds: _abc.Iterable[_builtins.int] | None = ...,
+        recent: _abc.Iterable[Global___StoryMemory] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "page_count", b"page_count", "recent", b"recent", "seeds", b"seeds", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseSeedRequest: _TypeAlias = ChooseSeedRequest  # noqa: Y015
+
+@_typing.final
+class ChooseSeedResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """The best seed's place in `seeds`."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseSeedResponse: _TypeAlias = ChooseSeedResponse  # noqa: Y015

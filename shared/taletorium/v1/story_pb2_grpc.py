@@ -45,6 +45,16 @@ class StoryServiceStub:
                 request_serializer=taletorium_dot_v1_dot_story__pb2.ScreenTextsRequest.SerializeToString,
                 response_deserializer=taletorium_dot_v1_dot_story__pb2.ScreenTextsResponse.FromString,
                 _registered_method=True)
+        self.FindTitles = channel.unary_unary(
+                '/taletorium.v1.StoryService/FindTitles',
+                request_serializer=taletorium_dot_v1_dot_story__pb2.FindTitlesRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_story__pb2.FindTitlesResponse.FromString,
+                _registered_method=True)
+        self.ChooseSeed = channel.unary_unary(
+                '/taletorium.v1.StoryService/ChooseSeed',
+                request_serializer=taletorium_dot_v1_dot_story__pb2.ChooseSeedRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_story__pb2.ChooseSeedResponse.FromString,
+                _registered_method=True)
 
 
 class StoryServiceServicer:
@@ -65,6 +75,20 @@ class StoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindTitles(self, request, context):
+        """Finds titles of plots that a cast can play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChooseSeed(self, request, context):
+        """Says which of some seeds gives a new tale a plot that has not just been heard.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_StoryServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +101,16 @@ def add_StoryServiceServicer_to_server(servicer, server):
                     servicer.ScreenTexts,
                     request_deserializer=taletorium_dot_v1_dot_story__pb2.ScreenTextsRequest.FromString,
                     response_serializer=taletorium_dot_v1_dot_story__pb2.ScreenTextsResponse.SerializeToString,
+            ),
+            'FindTitles': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindTitles,
+                    request_deserializer=taletorium_dot_v1_dot_story__pb2.FindTitlesRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_story__pb2.FindTitlesResponse.SerializeToString,
+            ),
+            'ChooseSeed': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChooseSeed,
+                    request_deserializer=taletorium_dot_v1_dot_story__pb2.ChooseSeedRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_story__pb2.ChooseSeedResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +168,60 @@ class StoryService:
             '/taletorium.v1.StoryService/ScreenTexts',
             taletorium_dot_v1_dot_story__pb2.ScreenTextsRequest.SerializeToString,
             taletorium_dot_v1_dot_story__pb2.ScreenTextsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindTitles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.StoryService/FindTitles',
+            taletorium_dot_v1_dot_story__pb2.FindTitlesRequest.SerializeToString,
+            taletorium_dot_v1_dot_story__pb2.FindTitlesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChooseSeed(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.StoryService/ChooseSeed',
+            taletorium_dot_v1_dot_story__pb2.ChooseSeedRequest.SerializeToString,
+            taletorium_dot_v1_dot_story__pb2.ChooseSeedResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,10 @@ class StoryServiceStub:
     """Streams one page's sentences, and then the memory for the next page."""
     ScreenTexts: _grpc.UnaryUnaryMultiCallable[_story_pb2.ScreenTextsRequest, _story_pb2.ScreenTextsResponse]
     """Says which texts are unfit for children."""
+    FindTitles: _grpc.UnaryUnaryMultiCallable[_story_pb2.FindTitlesRequest, _story_pb2.FindTitlesResponse]
+    """Finds titles of plots that a cast can play."""
+    ChooseSeed: _grpc.UnaryUnaryMultiCallable[_story_pb2.ChooseSeedRequest, _story_pb2.ChooseSeedResponse]
+    """Says which of some seeds gives a new tale a plot that has not just been heard."""
 
 @_typing.type_check_only
 class StoryServiceAsyncStub(StoryServiceStub):
@@ -47,6 +51,10 @@ class StoryServiceAsyncStub(StoryServiceStub):
     """Streams one page's sentences, and then the memory for the next page."""
     ScreenTexts: _aio.UnaryUnaryMultiCallable[_story_pb2.ScreenTextsRequest, _story_pb2.ScreenTextsResponse]  # type: ignore[assignment]
     """Says which texts are unfit for children."""
+    FindTitles: _aio.UnaryUnaryMultiCallable[_story_pb2.FindTitlesRequest, _story_pb2.FindTitlesResponse]  # type: ignore[assignment]
+    """Finds titles of plots that a cast can play."""
+    ChooseSeed: _aio.UnaryUnaryMultiCallable[_story_pb2.ChooseSeedRequest, _story_pb2.ChooseSeedResponse]  # type: ignore[assignment]
+    """Says which of some seeds gives a new tale a plot that has not just been heard."""
 
 class StoryServiceServicer(metaclass=_abc_1.ABCMeta):
     """Writes a tale a page at a time. It keeps no state: each call takes a memory and returns the next."""
@@ -66,5 +74,21 @@ class StoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_story_pb2.ScreenTextsResponse, _abc.Awaitable[_story_pb2.ScreenTextsResponse]]:
         """Says which texts are unfit for children."""
+
+    @_abc_1.abstractmethod
+    def FindTitles(
+        self,
+        request: _story_pb2.FindTitlesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_story_pb2.FindTitlesResponse, _abc.Awaitable[_story_pb2.FindTitlesResponse]]:
+        """Finds titles of plots that a cast can play."""
+
+    @_abc_1.abstractmethod
+    def ChooseSeed(
+        self,
+        request: _story_pb2.ChooseSeedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_story_pb2.ChooseSeedResponse, _abc.Awaitable[_story_pb2.ChooseSeedResponse]]:
+        """Says which of some seeds gives a new tale a plot that has not just been heard."""
 
 def add_StoryServiceServicer_to_server(servicer: StoryServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

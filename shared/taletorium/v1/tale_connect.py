@@ -21,7 +21,7 @@ from connectrpc.protocol import ProtocolType
 from connectrpc.server import ConnectASGIApplication, ConnectWSGIApplication, DEFAULT_READ_MAX_BYTES, Endpoint, EndpointSync
 from pyqwest import Client, SyncClient
 
-from .tale_pb2 import AddDoodleRequest, AddDoodleResponse, AdvanceTaleRequest, AdvanceTaleResponse, CreateTaleRequest, CreateTaleResponse, DeleteTaleRequest, DeleteTaleResponse, GetPictureRequest, GetPictureResponse, GetTaleRequest, GetTaleResponse, ListTalesRequest, ListTalesResponse, MoveCharacterRequest, MoveCharacterResponse, RecognizeDoodleRequest, RecognizeDoodleResponse, RedoPageRequest, RedoPageResponse, RemoveCharacterRequest, RemoveCharacterResponse, SketchDoodlesRequest, SketchDoodlesResponse, UndoMoveRequest, UndoMoveResponse, WatchTaleRequest, WatchTaleResponse
+from .tale_pb2 import AddDoodleRequest, AddDoodleResponse, AdvanceTaleRequest, AdvanceTaleResponse, CreateTaleRequest, CreateTaleResponse, DeleteTaleRequest, DeleteTaleResponse, ExportTaleRequest, ExportTaleResponse, GetPictureRequest, GetPictureResponse, GetTaleRequest, GetTaleResponse, ListCharactersRequest, ListCharactersResponse, ListTalesRequest, ListTalesResponse, MoveCharacterRequest, MoveCharacterResponse, RecognizeDoodleRequest, RecognizeDoodleResponse, RedoPageRequest, RedoPageResponse, RemoveCharacterRequest, RemoveCharacterResponse, ShareTaleRequest, ShareTaleResponse, SketchDoodlesRequest, SketchDoodlesResponse, SuggestCharacterRequest, SuggestCharacterResponse, SuggestTitlesRequest, SuggestTitlesResponse, UndoMoveRequest, UndoMoveResponse, WatchTaleRequest, WatchTaleResponse
 
 if TYPE_CHECKING:
     from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Mapping
@@ -122,9 +122,39 @@ class TaleService(Protocol):
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
+    def export_tale(self, request: ExportTaleRequest, ctx: RequestContext[ExportTaleRequest, ExportTaleResponse], /) -> AsyncIterator[ExportTaleResponse]:
+        """
+        Makes the tale into a book, and streams the file in pieces.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def share_tale(self, request: ShareTaleRequest, ctx: RequestContext[ShareTaleRequest, ShareTaleResponse], /) -> ShareTaleResponse:
+        """
+        Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
     async def sketch_doodles(self, request: SketchDoodlesRequest, ctx: RequestContext[SketchDoodlesRequest, SketchDoodlesResponse], /) -> SketchDoodlesResponse:
         """
         Draws new doodles of a word, outside any tale.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def list_characters(self, request: ListCharactersRequest, ctx: RequestContext[ListCharactersRequest, ListCharactersResponse], /) -> ListCharactersResponse:
+        """
+        Lists the characters to choose from. This and the next two need either key, if the gateway has keys.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def suggest_character(self, request: SuggestCharacterRequest, ctx: RequestContext[SuggestCharacterRequest, SuggestCharacterResponse], /) -> SuggestCharacterResponse:
+        """
+        Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def suggest_titles(self, request: SuggestTitlesRequest, ctx: RequestContext[SuggestTitlesRequest, SuggestTitlesResponse], /) -> SuggestTitlesResponse:
+        """
+        Suggests titles that this cast can play.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -285,6 +315,28 @@ class TaleServiceASGIApplication(ConnectASGIApplication[TaleService]):
                     ),
                     function=svc.get_picture,
                 ),
+                "/taletorium.v1.TaleService/ExportTale": Endpoint.server_stream(
+                    method=MethodInfo(
+                        name="ExportTale",
+                        service_name="taletorium.v1.TaleService",
+                        input=ExportTaleRequest,
+                        output=ExportTaleResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.SERVER_STREAM,
+                    ),
+                    function=svc.export_tale,
+                ),
+                "/taletorium.v1.TaleService/ShareTale": Endpoint.unary(
+                    method=MethodInfo(
+                        name="ShareTale",
+                        service_name="taletorium.v1.TaleService",
+                        input=ShareTaleRequest,
+                        output=ShareTaleResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.share_tale,
+                ),
                 "/taletorium.v1.TaleService/SketchDoodles": Endpoint.unary(
                     method=MethodInfo(
                         name="SketchDoodles",
@@ -295,6 +347,39 @@ class TaleServiceASGIApplication(ConnectASGIApplication[TaleService]):
                         stream_type=StreamType.UNARY,
                     ),
                     function=svc.sketch_doodles,
+                ),
+                "/taletorium.v1.TaleService/ListCharacters": Endpoint.unary(
+                    method=MethodInfo(
+                        name="ListCharacters",
+                        service_name="taletorium.v1.TaleService",
+                        input=ListCharactersRequest,
+                        output=ListCharactersResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.list_characters,
+                ),
+                "/taletorium.v1.TaleService/SuggestCharacter": Endpoint.unary(
+                    method=MethodInfo(
+                        name="SuggestCharacter",
+                        service_name="taletorium.v1.TaleService",
+                        input=SuggestCharacterRequest,
+                        output=SuggestCharacterResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.suggest_character,
+                ),
+                "/taletorium.v1.TaleService/SuggestTitles": Endpoint.unary(
+                    method=MethodInfo(
+                        name="SuggestTitles",
+                        service_name="taletorium.v1.TaleService",
+                        input=SuggestTitlesRequest,
+                        output=SuggestTitlesResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.suggest_titles,
                 ),
             },
             interceptors=interceptors,
@@ -639,6 +724,52 @@ class TaleServiceClient(ConnectClient):
             headers=headers,
             timeout_ms=timeout_ms,
         )
+    def export_tale(
+        self,
+        request: ExportTaleRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> AsyncIterator[ExportTaleResponse]:
+        """
+        Makes the tale into a book, and streams the file in pieces.
+        """
+        return self.execute_server_stream(
+            request=request,
+            method=MethodInfo(
+                name="ExportTale",
+                service_name="taletorium.v1.TaleService",
+                input=ExportTaleRequest,
+                output=ExportTaleResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.SERVER_STREAM,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def share_tale(
+        self,
+        request: ShareTaleRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ShareTaleResponse:
+        """
+        Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ShareTale",
+                service_name="taletorium.v1.TaleService",
+                input=ShareTaleRequest,
+                output=ShareTaleResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
     async def sketch_doodles(
         self,
         request: SketchDoodlesRequest,
@@ -656,6 +787,75 @@ class TaleServiceClient(ConnectClient):
                 service_name="taletorium.v1.TaleService",
                 input=SketchDoodlesRequest,
                 output=SketchDoodlesResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def list_characters(
+        self,
+        request: ListCharactersRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ListCharactersResponse:
+        """
+        Lists the characters to choose from. This and the next two need either key, if the gateway has keys.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ListCharacters",
+                service_name="taletorium.v1.TaleService",
+                input=ListCharactersRequest,
+                output=ListCharactersResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def suggest_character(
+        self,
+        request: SuggestCharacterRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SuggestCharacterResponse:
+        """
+        Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SuggestCharacter",
+                service_name="taletorium.v1.TaleService",
+                input=SuggestCharacterRequest,
+                output=SuggestCharacterResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def suggest_titles(
+        self,
+        request: SuggestTitlesRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SuggestTitlesResponse:
+        """
+        Suggests titles that this cast can play.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SuggestTitles",
+                service_name="taletorium.v1.TaleService",
+                input=SuggestTitlesRequest,
+                output=SuggestTitlesResponse,
                 idempotency_level=IdempotencyLevel.UNKNOWN,
                 stream_type=StreamType.UNARY,
             ),
@@ -748,9 +948,39 @@ class TaleServiceSync(Protocol):
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
+    def export_tale(self, request: ExportTaleRequest, ctx: RequestContext[ExportTaleRequest, ExportTaleResponse], /) -> Iterator[ExportTaleResponse]:
+        """
+        Makes the tale into a book, and streams the file in pieces.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def share_tale(self, request: ShareTaleRequest, ctx: RequestContext[ShareTaleRequest, ShareTaleResponse], /) -> ShareTaleResponse:
+        """
+        Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
     def sketch_doodles(self, request: SketchDoodlesRequest, ctx: RequestContext[SketchDoodlesRequest, SketchDoodlesResponse], /) -> SketchDoodlesResponse:
         """
         Draws new doodles of a word, outside any tale.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def list_characters(self, request: ListCharactersRequest, ctx: RequestContext[ListCharactersRequest, ListCharactersResponse], /) -> ListCharactersResponse:
+        """
+        Lists the characters to choose from. This and the next two need either key, if the gateway has keys.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def suggest_character(self, request: SuggestCharacterRequest, ctx: RequestContext[SuggestCharacterRequest, SuggestCharacterResponse], /) -> SuggestCharacterResponse:
+        """
+        Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def suggest_titles(self, request: SuggestTitlesRequest, ctx: RequestContext[SuggestTitlesRequest, SuggestTitlesResponse], /) -> SuggestTitlesResponse:
+        """
+        Suggests titles that this cast can play.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -909,6 +1139,28 @@ class TaleServiceWSGIApplication(ConnectWSGIApplication):
                     ),
                     function=service.get_picture,
                 ),
+                "/taletorium.v1.TaleService/ExportTale": EndpointSync.server_stream(
+                    method=MethodInfo(
+                        name="ExportTale",
+                        service_name="taletorium.v1.TaleService",
+                        input=ExportTaleRequest,
+                        output=ExportTaleResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.SERVER_STREAM,
+                    ),
+                    function=service.export_tale,
+                ),
+                "/taletorium.v1.TaleService/ShareTale": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="ShareTale",
+                        service_name="taletorium.v1.TaleService",
+                        input=ShareTaleRequest,
+                        output=ShareTaleResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.share_tale,
+                ),
                 "/taletorium.v1.TaleService/SketchDoodles": EndpointSync.unary(
                     method=MethodInfo(
                         name="SketchDoodles",
@@ -919,6 +1171,39 @@ class TaleServiceWSGIApplication(ConnectWSGIApplication):
                         stream_type=StreamType.UNARY,
                     ),
                     function=service.sketch_doodles,
+                ),
+                "/taletorium.v1.TaleService/ListCharacters": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="ListCharacters",
+                        service_name="taletorium.v1.TaleService",
+                        input=ListCharactersRequest,
+                        output=ListCharactersResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.list_characters,
+                ),
+                "/taletorium.v1.TaleService/SuggestCharacter": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="SuggestCharacter",
+                        service_name="taletorium.v1.TaleService",
+                        input=SuggestCharacterRequest,
+                        output=SuggestCharacterResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.suggest_character,
+                ),
+                "/taletorium.v1.TaleService/SuggestTitles": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="SuggestTitles",
+                        service_name="taletorium.v1.TaleService",
+                        input=SuggestTitlesRequest,
+                        output=SuggestTitlesResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.suggest_titles,
                 ),
             },
             interceptors=interceptors,
@@ -1263,6 +1548,52 @@ class TaleServiceClientSync(ConnectClientSync):
             headers=headers,
             timeout_ms=timeout_ms,
         )
+    def export_tale(
+        self,
+        request: ExportTaleRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> Iterator[ExportTaleResponse]:
+        """
+        Makes the tale into a book, and streams the file in pieces.
+        """
+        return self.execute_server_stream(
+            request=request,
+            method=MethodInfo(
+                name="ExportTale",
+                service_name="taletorium.v1.TaleService",
+                input=ExportTaleRequest,
+                output=ExportTaleResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.SERVER_STREAM,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def share_tale(
+        self,
+        request: ShareTaleRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ShareTaleResponse:
+        """
+        Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ShareTale",
+                service_name="taletorium.v1.TaleService",
+                input=ShareTaleRequest,
+                output=ShareTaleResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
     def sketch_doodles(
         self,
         request: SketchDoodlesRequest,
@@ -1280,6 +1611,75 @@ class TaleServiceClientSync(ConnectClientSync):
                 service_name="taletorium.v1.TaleService",
                 input=SketchDoodlesRequest,
                 output=SketchDoodlesResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def list_characters(
+        self,
+        request: ListCharactersRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ListCharactersResponse:
+        """
+        Lists the characters to choose from. This and the next two need either key, if the gateway has keys.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ListCharacters",
+                service_name="taletorium.v1.TaleService",
+                input=ListCharactersRequest,
+                output=ListCharactersResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def suggest_character(
+        self,
+        request: SuggestCharacterRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SuggestCharacterResponse:
+        """
+        Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SuggestCharacter",
+                service_name="taletorium.v1.TaleService",
+                input=SuggestCharacterRequest,
+                output=SuggestCharacterResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def suggest_titles(
+        self,
+        request: SuggestTitlesRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SuggestTitlesResponse:
+        """
+        Suggests titles that this cast can play.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SuggestTitles",
+                service_name="taletorium.v1.TaleService",
+                input=SuggestTitlesRequest,
+                output=SuggestTitlesResponse,
                 idempotency_level=IdempotencyLevel.UNKNOWN,
                 stream_type=StreamType.UNARY,
             ),

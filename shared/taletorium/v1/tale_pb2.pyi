@@ -45,6 +45,34 @@ PICTURE_STYLE_PAINTING: PictureStyle.ValueType  # 2
 """A painting, as PNG. This version has no painter, and answers UNIMPLEMENTED."""
 Global___PictureStyle: _TypeAlias = PictureStyle  # noqa: Y015
 
+class _BookFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BookFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BookFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BOOK_FORMAT_UNSPECIFIED: _BookFormat.ValueType  # 0
+    """As BOOK_FORMAT_PDF."""
+    BOOK_FORMAT_PDF: _BookFormat.ValueType  # 1
+    """A cover, and then a picture and its words on each page."""
+    BOOK_FORMAT_HTML: _BookFormat.ValueType  # 2
+    """One file that replays the drawing."""
+    BOOK_FORMAT_COLORING_PDF: _BookFormat.ValueType  # 3
+    """A PDF of the bare doodles, to colour in."""
+
+class BookFormat(_BookFormat, metaclass=_BookFormatEnumTypeWrapper):
+    """What kind of book to make."""
+
+BOOK_FORMAT_UNSPECIFIED: BookFormat.ValueType  # 0
+"""As BOOK_FORMAT_PDF."""
+BOOK_FORMAT_PDF: BookFormat.ValueType  # 1
+"""A cover, and then a picture and its words on each page."""
+BOOK_FORMAT_HTML: BookFormat.ValueType  # 2
+"""One file that replays the drawing."""
+BOOK_FORMAT_COLORING_PDF: BookFormat.ValueType  # 3
+"""A PDF of the bare doodles, to colour in."""
+Global___BookFormat: _TypeAlias = BookFormat  # noqa: Y015
+
 @_typing.final
 class Tale(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -120,6 +148,7 @@ class TaleEvent(_message.Message):
     CHARACTER_MOVED_FIELD_NUMBER: _builtins.int
     CHARACTER_REMOVED_FIELD_NUMBER: _builtins.int
     MOVE_UNDONE_FIELD_NUMBER: _builtins.int
+    PAGE_PLANNED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """From 1, without gaps. 0 marks a draft."""
     attempt_id: _builtins.str
@@ -156,6 +185,10 @@ class TaleEvent(_message.Message):
     def move_undone(self) -> Global___MoveUndone:
         """A child took a move back."""
 
+    @_builtins.property
+    def page_planned(self) -> _page_pb2.Plan:
+        """Draft: what the page will tell. It comes before the first sentence."""
+
     def __init__(
         self,
         *,
@@ -170,12 +203,13 @@ class TaleEvent(_message.Message):
         character_moved: Global___CharacterMoved | None = ...,
         character_removed: Global___CharacterRemoved | None = ...,
         move_undone: Global___MoveUndone | None = ...,
+        page_planned: _page_pb2.Plan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_planned", b"page_planned", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt_id", b"attempt_id", "attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_number", b"page_number", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence", "sequence", b"sequence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt_id", b"attempt_id", "attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_number", b"page_number", "page_planned", b"page_planned", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence", "sequence", b"sequence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["page_started", "sentence", "attempt_withdrawn", "page_told", "doodle_added", "character_moved", "character_removed", "move_undone"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["page_started", "sentence", "attempt_withdrawn", "page_told", "doodle_added", "character_moved", "character_removed", "move_undone", "page_planned"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -348,7 +382,7 @@ class CreateTaleRequest(_message.Message):
     page_count: _builtins.int
     """Up to 300; 0 means 6."""
     seed: _builtins.int
-    """Chosen at random if unset."""
+    """If unset, one is chosen that avoids the plots of this key's latest tales."""
     request_id: _builtins.str
     """Whoever repeats this whole request gets a token for the same tale, so it must be unguessable."""
     unscreened: _builtins.bool
@@ -1029,6 +1063,98 @@ class GetPictureResponse(_message.Message):
 Global___GetPictureResponse: _TypeAlias = GetPictureResponse  # noqa: Y015
 
 @_typing.final
+class ExportTaleRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TALE_ID_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    tale_id: _builtins.str
+    """The tale."""
+    format: Global___BookFormat.ValueType
+    """What to make of it."""
+    def __init__(
+        self,
+        *,
+        tale_id: _builtins.str = ...,
+        format: Global___BookFormat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "tale_id", b"tale_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportTaleRequest: _TypeAlias = ExportTaleRequest  # noqa: Y015
+
+@_typing.final
+class ExportTaleResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: _builtins.int
+    MEDIA_TYPE_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    """The next piece of the file."""
+    media_type: _builtins.str
+    """"application/pdf" or "text/html"."""
+    def __init__(
+        self,
+        *,
+        data: _builtins.bytes = ...,
+        media_type: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "media_type", b"media_type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportTaleResponse: _TypeAlias = ExportTaleResponse  # noqa: Y015
+
+@_typing.final
+class ShareTaleRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TALE_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    tale_id: _builtins.str
+    """The tale."""
+    request_id: _builtins.str
+    """Accepted like any write's. Every token that was given stays good, so a retry is harmless without it."""
+    def __init__(
+        self,
+        *,
+        tale_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "tale_id", b"tale_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShareTaleRequest: _TypeAlias = ShareTaleRequest  # noqa: Y015
+
+@_typing.final
+class ShareTaleResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GUEST_TOKEN_FIELD_NUMBER: _builtins.int
+    guest_token: _builtins.str
+    """For `Authorization: Bearer`."""
+    def __init__(
+        self,
+        *,
+        guest_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["guest_token", b"guest_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShareTaleResponse: _TypeAlias = ShareTaleResponse  # noqa: Y015
+
+@_typing.final
 class SketchDoodlesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1079,3 +1205,182 @@ class SketchDoodlesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SketchDoodlesResponse: _TypeAlias = SketchDoodlesResponse  # noqa: Y015
+
+@_typing.final
+class Character(_message.Message):
+    """Someone whom a child can choose. Any other kind may be typed into a cast too."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    TRAIT_FIELD_NUMBER: _builtins.int
+    PORTRAIT_FIELD_NUMBER: _builtins.int
+    PORTRAIT_SVG_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """For `CastMember.kind`."""
+    trait: _builtins.str
+    """What they are like: "brave"."""
+    portrait_svg: _builtins.str
+    """The same doodle, coloured, as a whole SVG document with a clear background."""
+    @_builtins.property
+    def portrait(self) -> _page_pb2.Node:
+        """Their doodle, with its colour and aspect."""
+
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        trait: _builtins.str = ...,
+        portrait: _page_pb2.Node | None = ...,
+        portrait_svg: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["portrait", b"portrait"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "portrait", b"portrait", "portrait_svg", b"portrait_svg", "trait", b"trait"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Character: _TypeAlias = Character  # noqa: Y015
+
+@_typing.final
+class ListCharactersRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListCharactersRequest: _TypeAlias = ListCharactersRequest  # noqa: Y015
+
+@_typing.final
+class ListCharactersResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHARACTERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def characters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Character]:
+        """All 24."""
+
+    def __init__(
+        self,
+        *,
+        characters: _abc.Iterable[Global___Character] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListCharactersResponse: _TypeAlias = ListCharactersResponse  # noqa: Y015
+
+@_typing.final
+class SuggestCharacterRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PHOTO_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    photo: _builtins.bytes
+    """JPEG, PNG or WebP, up to 25 megapixels; 512 pixels a side is plenty. Empty picks by chance."""
+    seed: _builtins.int
+    """Chosen at random if unset."""
+    def __init__(
+        self,
+        *,
+        photo: _builtins.bytes = ...,
+        seed: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "seed", b"seed"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "photo", b"photo", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+
+Global___SuggestCharacterRequest: _TypeAlias = SuggestCharacterRequest  # noqa: Y015
+
+@_typing.final
+class SuggestCharacterResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHARACTER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """What was seen in the photo, to follow "because of": "your big smile". Empty if chance decided."""
+    @_builtins.property
+    def character(self) -> Global___Character:
+        """Who the child could be."""
+
+    def __init__(
+        self,
+        *,
+        character: Global___Character | None = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["character", b"character"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["character", b"character", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestCharacterResponse: _TypeAlias = SuggestCharacterResponse  # noqa: Y015
+
+@_typing.final
+class SuggestTitlesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAST_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """How many, up to 20; 0 means 6."""
+    seed: _builtins.int
+    """Chosen at random if unset."""
+    @_builtins.property
+    def cast(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.CastMember]:
+        """Up to 12, the hero first."""
+
+    def __init__(
+        self,
+        *,
+        cast: _abc.Iterable[_page_pb2.CastMember] | None = ...,
+        count: _builtins.int = ...,
+        seed: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "seed", b"seed"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "cast", b"cast", "count", b"count", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+
+Global___SuggestTitlesRequest: _TypeAlias = SuggestTitlesRequest  # noqa: Y015
+
+@_typing.final
+class SuggestTitlesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TITLES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each is of another plot."""
+
+    def __init__(
+        self,
+        *,
+        titles: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["titles", b"titles"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestTitlesResponse: _TypeAlias = SuggestTitlesResponse  # noqa: Y015

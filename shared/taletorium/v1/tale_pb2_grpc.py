@@ -103,10 +103,35 @@ class TaleServiceStub:
                 request_serializer=taletorium_dot_v1_dot_tale__pb2.GetPictureRequest.SerializeToString,
                 response_deserializer=taletorium_dot_v1_dot_tale__pb2.GetPictureResponse.FromString,
                 _registered_method=True)
+        self.ExportTale = channel.unary_stream(
+                '/taletorium.v1.TaleService/ExportTale',
+                request_serializer=taletorium_dot_v1_dot_tale__pb2.ExportTaleRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_tale__pb2.ExportTaleResponse.FromString,
+                _registered_method=True)
+        self.ShareTale = channel.unary_unary(
+                '/taletorium.v1.TaleService/ShareTale',
+                request_serializer=taletorium_dot_v1_dot_tale__pb2.ShareTaleRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_tale__pb2.ShareTaleResponse.FromString,
+                _registered_method=True)
         self.SketchDoodles = channel.unary_unary(
                 '/taletorium.v1.TaleService/SketchDoodles',
                 request_serializer=taletorium_dot_v1_dot_tale__pb2.SketchDoodlesRequest.SerializeToString,
                 response_deserializer=taletorium_dot_v1_dot_tale__pb2.SketchDoodlesResponse.FromString,
+                _registered_method=True)
+        self.ListCharacters = channel.unary_unary(
+                '/taletorium.v1.TaleService/ListCharacters',
+                request_serializer=taletorium_dot_v1_dot_tale__pb2.ListCharactersRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_tale__pb2.ListCharactersResponse.FromString,
+                _registered_method=True)
+        self.SuggestCharacter = channel.unary_unary(
+                '/taletorium.v1.TaleService/SuggestCharacter',
+                request_serializer=taletorium_dot_v1_dot_tale__pb2.SuggestCharacterRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_tale__pb2.SuggestCharacterResponse.FromString,
+                _registered_method=True)
+        self.SuggestTitles = channel.unary_unary(
+                '/taletorium.v1.TaleService/SuggestTitles',
+                request_serializer=taletorium_dot_v1_dot_tale__pb2.SuggestTitlesRequest.SerializeToString,
+                response_deserializer=taletorium_dot_v1_dot_tale__pb2.SuggestTitlesResponse.FromString,
                 _registered_method=True)
 
 
@@ -208,8 +233,43 @@ class TaleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportTale(self, request, context):
+        """Makes the tale into a book, and streams the file in pieces.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ShareTale(self, request, context):
+        """Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SketchDoodles(self, request, context):
         """Draws new doodles of a word, outside any tale.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCharacters(self, request, context):
+        """Lists the characters to choose from. This and the next two need either key, if the gateway has keys.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SuggestCharacter(self, request, context):
+        """Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SuggestTitles(self, request, context):
+        """Suggests titles that this cast can play.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -283,10 +343,35 @@ def add_TaleServiceServicer_to_server(servicer, server):
                     request_deserializer=taletorium_dot_v1_dot_tale__pb2.GetPictureRequest.FromString,
                     response_serializer=taletorium_dot_v1_dot_tale__pb2.GetPictureResponse.SerializeToString,
             ),
+            'ExportTale': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportTale,
+                    request_deserializer=taletorium_dot_v1_dot_tale__pb2.ExportTaleRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_tale__pb2.ExportTaleResponse.SerializeToString,
+            ),
+            'ShareTale': grpc.unary_unary_rpc_method_handler(
+                    servicer.ShareTale,
+                    request_deserializer=taletorium_dot_v1_dot_tale__pb2.ShareTaleRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_tale__pb2.ShareTaleResponse.SerializeToString,
+            ),
             'SketchDoodles': grpc.unary_unary_rpc_method_handler(
                     servicer.SketchDoodles,
                     request_deserializer=taletorium_dot_v1_dot_tale__pb2.SketchDoodlesRequest.FromString,
                     response_serializer=taletorium_dot_v1_dot_tale__pb2.SketchDoodlesResponse.SerializeToString,
+            ),
+            'ListCharacters': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCharacters,
+                    request_deserializer=taletorium_dot_v1_dot_tale__pb2.ListCharactersRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_tale__pb2.ListCharactersResponse.SerializeToString,
+            ),
+            'SuggestCharacter': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuggestCharacter,
+                    request_deserializer=taletorium_dot_v1_dot_tale__pb2.SuggestCharacterRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_tale__pb2.SuggestCharacterResponse.SerializeToString,
+            ),
+            'SuggestTitles': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuggestTitles,
+                    request_deserializer=taletorium_dot_v1_dot_tale__pb2.SuggestTitlesRequest.FromString,
+                    response_serializer=taletorium_dot_v1_dot_tale__pb2.SuggestTitlesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -655,6 +740,60 @@ class TaleService:
             _registered_method=True)
 
     @staticmethod
+    def ExportTale(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/taletorium.v1.TaleService/ExportTale',
+            taletorium_dot_v1_dot_tale__pb2.ExportTaleRequest.SerializeToString,
+            taletorium_dot_v1_dot_tale__pb2.ExportTaleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ShareTale(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.TaleService/ShareTale',
+            taletorium_dot_v1_dot_tale__pb2.ShareTaleRequest.SerializeToString,
+            taletorium_dot_v1_dot_tale__pb2.ShareTaleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def SketchDoodles(request,
             target,
             options=(),
@@ -671,6 +810,87 @@ class TaleService:
             '/taletorium.v1.TaleService/SketchDoodles',
             taletorium_dot_v1_dot_tale__pb2.SketchDoodlesRequest.SerializeToString,
             taletorium_dot_v1_dot_tale__pb2.SketchDoodlesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCharacters(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.TaleService/ListCharacters',
+            taletorium_dot_v1_dot_tale__pb2.ListCharactersRequest.SerializeToString,
+            taletorium_dot_v1_dot_tale__pb2.ListCharactersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SuggestCharacter(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.TaleService/SuggestCharacter',
+            taletorium_dot_v1_dot_tale__pb2.SuggestCharacterRequest.SerializeToString,
+            taletorium_dot_v1_dot_tale__pb2.SuggestCharacterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SuggestTitles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/taletorium.v1.TaleService/SuggestTitles',
+            taletorium_dot_v1_dot_tale__pb2.SuggestTitlesRequest.SerializeToString,
+            taletorium_dot_v1_dot_tale__pb2.SuggestTitlesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -63,8 +63,18 @@ class TaleServiceStub:
     """Takes back the latest move on the last page."""
     GetPicture: _grpc.UnaryUnaryMultiCallable[_tale_pb2.GetPictureRequest, _tale_pb2.GetPictureResponse]
     """Gets a page's picture."""
+    ExportTale: _grpc.UnaryStreamMultiCallable[_tale_pb2.ExportTaleRequest, _tale_pb2.ExportTaleResponse]
+    """Makes the tale into a book, and streams the file in pieces."""
+    ShareTale: _grpc.UnaryUnaryMultiCallable[_tale_pb2.ShareTaleRequest, _tale_pb2.ShareTaleResponse]
+    """Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share."""
     SketchDoodles: _grpc.UnaryUnaryMultiCallable[_tale_pb2.SketchDoodlesRequest, _tale_pb2.SketchDoodlesResponse]
     """Draws new doodles of a word, outside any tale."""
+    ListCharacters: _grpc.UnaryUnaryMultiCallable[_tale_pb2.ListCharactersRequest, _tale_pb2.ListCharactersResponse]
+    """Lists the characters to choose from. This and the next two need either key, if the gateway has keys."""
+    SuggestCharacter: _grpc.UnaryUnaryMultiCallable[_tale_pb2.SuggestCharacterRequest, _tale_pb2.SuggestCharacterResponse]
+    """Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged."""
+    SuggestTitles: _grpc.UnaryUnaryMultiCallable[_tale_pb2.SuggestTitlesRequest, _tale_pb2.SuggestTitlesResponse]
+    """Suggests titles that this cast can play."""
 
 @_typing.type_check_only
 class TaleServiceAsyncStub(TaleServiceStub):
@@ -101,8 +111,18 @@ class TaleServiceAsyncStub(TaleServiceStub):
     """Takes back the latest move on the last page."""
     GetPicture: _aio.UnaryUnaryMultiCallable[_tale_pb2.GetPictureRequest, _tale_pb2.GetPictureResponse]  # type: ignore[assignment]
     """Gets a page's picture."""
+    ExportTale: _aio.UnaryStreamMultiCallable[_tale_pb2.ExportTaleRequest, _tale_pb2.ExportTaleResponse]  # type: ignore[assignment]
+    """Makes the tale into a book, and streams the file in pieces."""
+    ShareTale: _aio.UnaryUnaryMultiCallable[_tale_pb2.ShareTaleRequest, _tale_pb2.ShareTaleResponse]  # type: ignore[assignment]
+    """Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share."""
     SketchDoodles: _aio.UnaryUnaryMultiCallable[_tale_pb2.SketchDoodlesRequest, _tale_pb2.SketchDoodlesResponse]  # type: ignore[assignment]
     """Draws new doodles of a word, outside any tale."""
+    ListCharacters: _aio.UnaryUnaryMultiCallable[_tale_pb2.ListCharactersRequest, _tale_pb2.ListCharactersResponse]  # type: ignore[assignment]
+    """Lists the characters to choose from. This and the next two need either key, if the gateway has keys."""
+    SuggestCharacter: _aio.UnaryUnaryMultiCallable[_tale_pb2.SuggestCharacterRequest, _tale_pb2.SuggestCharacterResponse]  # type: ignore[assignment]
+    """Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged."""
+    SuggestTitles: _aio.UnaryUnaryMultiCallable[_tale_pb2.SuggestTitlesRequest, _tale_pb2.SuggestTitlesResponse]  # type: ignore[assignment]
+    """Suggests titles that this cast can play."""
 
 class TaleServiceServicer(metaclass=_abc_1.ABCMeta):
     """Tells a tale together with children.
@@ -216,11 +236,51 @@ class TaleServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gets a page's picture."""
 
     @_abc_1.abstractmethod
+    def ExportTale(
+        self,
+        request: _tale_pb2.ExportTaleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_tale_pb2.ExportTaleResponse], _abc.AsyncIterator[_tale_pb2.ExportTaleResponse]]:
+        """Makes the tale into a book, and streams the file in pieces."""
+
+    @_abc_1.abstractmethod
+    def ShareTale(
+        self,
+        request: _tale_pb2.ShareTaleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tale_pb2.ShareTaleResponse, _abc.Awaitable[_tale_pb2.ShareTaleResponse]]:
+        """Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share."""
+
+    @_abc_1.abstractmethod
     def SketchDoodles(
         self,
         request: _tale_pb2.SketchDoodlesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tale_pb2.SketchDoodlesResponse, _abc.Awaitable[_tale_pb2.SketchDoodlesResponse]]:
         """Draws new doodles of a word, outside any tale."""
+
+    @_abc_1.abstractmethod
+    def ListCharacters(
+        self,
+        request: _tale_pb2.ListCharactersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tale_pb2.ListCharactersResponse, _abc.Awaitable[_tale_pb2.ListCharactersResponse]]:
+        """Lists the characters to choose from. This and the next two need either key, if the gateway has keys."""
+
+    @_abc_1.abstractmethod
+    def SuggestCharacter(
+        self,
+        request: _tale_pb2.SuggestCharacterRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tale_pb2.SuggestCharacterResponse, _abc.Awaitable[_tale_pb2.SuggestCharacterResponse]]:
+        """Picks a character for a child, from a photo or by chance. The photo is neither stored nor logged."""
+
+    @_abc_1.abstractmethod
+    def SuggestTitles(
+        self,
+        request: _tale_pb2.SuggestTitlesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tale_pb2.SuggestTitlesResponse, _abc.Awaitable[_tale_pb2.SuggestTitlesResponse]]:
+        """Suggests titles that this cast can play."""
 
 def add_TaleServiceServicer_to_server(servicer: TaleServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
