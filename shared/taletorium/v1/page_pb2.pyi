@@ -61,8 +61,11 @@ class Stroke(_message.Message):
     X_FIELD_NUMBER: _builtins.int
     Y_FIELD_NUMBER: _builtins.int
     COLOR_HEX_FIELD_NUMBER: _builtins.int
+    FEATURE_FIELD_NUMBER: _builtins.int
     color_hex: _builtins.str
     """"#rrggbb", or empty for the node's colour."""
+    feature: _builtins.str
+    """"eye" or "mouth" for the lines of a resting face, which a node's `expression` stands in for. Empty for the rest."""
     @_builtins.property
     def x(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each point's x, in drawing order."""
@@ -77,10 +80,11 @@ class Stroke(_message.Message):
         x: _abc.Iterable[_builtins.int] | None = ...,
         y: _abc.Iterable[_builtins.int] | None = ...,
         color_hex: _builtins.str = ...,
+        feature: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["color_hex", b"color_hex", "x", b"x", "y", b"y"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["color_hex", b"color_hex", "feature", b"feature", "x", b"x", "y", b"y"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -192,6 +196,8 @@ class Node(_message.Message):
     DRAWN_BY_CHILD_FIELD_NUMBER: _builtins.int
     TURNED_FROM_FIELD_NUMBER: _builtins.int
     ASPECT_FIELD_NUMBER: _builtins.int
+    MOOD_FIELD_NUMBER: _builtins.int
+    EXPRESSION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the tale."""
     name: _builtins.str
@@ -214,6 +220,8 @@ class Node(_message.Message):
     """The id of the node that turned into this one, if any."""
     aspect: _builtins.float
     """The width over the height at which its doodle looks right."""
+    mood: _builtins.str
+    """How it feels on this page: "happy", "sad", "worried", "scared", "angry", "surprised" or "sleepy". Empty if calm."""
     @_builtins.property
     def box(self) -> Global___Box:
         """Where it stands."""
@@ -225,6 +233,12 @@ class Node(_message.Message):
     @_builtins.property
     def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]:
         """Where this page's text speaks of it."""
+
+    @_builtins.property
+    def expression(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stroke]:
+        """The face for that mood, on the same grid as `strokes`. If there is one, leave out the strokes that have a
+        `feature`, and draw these last.
+        """
 
     def __init__(
         self,
@@ -243,10 +257,12 @@ class Node(_message.Message):
         drawn_by_child: _builtins.bool = ...,
         turned_from: _builtins.str = ...,
         aspect: _builtins.float = ...,
+        mood: _builtins.str = ...,
+        expression: _abc.Iterable[Global___Stroke] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_by_child", b"drawn_by_child", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_by_child", b"drawn_by_child", "expression", b"expression", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "mood", b"mood", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
