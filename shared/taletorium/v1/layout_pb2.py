@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from taletorium.v1 import page_pb2 as taletorium_dot_v1_dot_page__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataletorium/v1/layout.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"\xe2\x01\n\x04Item\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x08\x63\x61tegory\x18\x03 \x01(\t\x12\x13\n\x0blayout_word\x18\x04 \x01(\t\x12\x0e\n\x06\x61spect\x18\x05 \x01(\x01\x12\x0c\n\x04size\x18\x06 \x01(\x01\x12\x14\n\x0cis_character\x18\x07 \x01(\x08\x12\x0f\n\x07is_cast\x18\x08 \x01(\x08\x12\x1f\n\x03\x62ox\x18\t \x01(\x0b\x32\x12.taletorium.v1.Box\x12\x0f\n\x07\x66lipped\x18\n \x01(\x08\x12\x0e\n\x06pinned\x18\x0b \x01(\x08\x12\x12\n\nmay_settle\x18\x0c \x01(\x08\"j\n\x12\x41rrangePageRequest\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.taletorium.v1.Item\x12\"\n\x05\x65\x64ges\x18\x02 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"I\n\tPlacement\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1f\n\x03\x62ox\x18\x02 \x01(\x0b\x32\x12.taletorium.v1.Box\x12\x0f\n\x07\x66lipped\x18\x03 \x01(\x08\"C\n\x13\x41rrangePageResponse\x12,\n\nplacements\x18\x01 \x03(\x0b\x32\x18.taletorium.v1.Placement\"_\n\x11RelateItemRequest\x12!\n\x04item\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Item\x12\'\n\nneighbours\x18\x02 \x03(\x0b\x32\x13.taletorium.v1.Item\"Y\n\x12RelateItemResponse\x12\"\n\x05\x65\x64ges\x18\x01 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\x1f\n\x03\x62ox\x18\x02 \x01(\x0b\x32\x12.taletorium.v1.Box2\xb8\x01\n\rLayoutService\x12T\n\x0b\x41rrangePage\x12!.taletorium.v1.ArrangePageRequest\x1a\".taletorium.v1.ArrangePageResponse\x12Q\n\nRelateItem\x12 .taletorium.v1.RelateItemRequest\x1a!.taletorium.v1.RelateItemResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataletorium/v1/layout.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\"\x9c\x02\n\x04Item\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x08\x63\x61tegory\x18\x03 \x01(\t\x12\x13\n\x0blayout_word\x18\x04 \x01(\t\x12\x0e\n\x06\x61spect\x18\x05 \x01(\x01\x12\x0c\n\x04size\x18\x06 \x01(\x01\x12\x14\n\x0cis_character\x18\x07 \x01(\x08\x12\x0f\n\x07is_cast\x18\x08 \x01(\x08\x12\x1f\n\x03\x62ox\x18\t \x01(\x0b\x32\x12.taletorium.v1.Box\x12\x0f\n\x07\x66lipped\x18\n \x01(\x08\x12\x0e\n\x06pinned\x18\x0b \x01(\x08\x12\x12\n\nmay_settle\x18\x0c \x01(\x08\x12\x10\n\x08\x64rawn_as\x18\r \x01(\t\x12&\n\x07strokes\x18\x0e \x03(\x0b\x32\x15.taletorium.v1.Stroke\"\x93\x01\n\x12\x41rrangePageRequest\x12\"\n\x05items\x18\x01 \x03(\x0b\x32\x13.taletorium.v1.Item\x12\"\n\x05\x65\x64ges\x18\x02 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\'\n\x07setting\x18\x04 \x01(\x0b\x32\x16.taletorium.v1.Setting\"I\n\tPlacement\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1f\n\x03\x62ox\x18\x02 \x01(\x0b\x32\x12.taletorium.v1.Box\x12\x0f\n\x07\x66lipped\x18\x03 \x01(\x08\"C\n\x13\x41rrangePageResponse\x12,\n\nplacements\x18\x01 \x03(\x0b\x32\x18.taletorium.v1.Placement\"_\n\x11RelateItemRequest\x12!\n\x04item\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Item\x12\'\n\nneighbours\x18\x02 \x03(\x0b\x32\x13.taletorium.v1.Item\"Y\n\x12RelateItemResponse\x12\"\n\x05\x65\x64ges\x18\x01 \x03(\x0b\x32\x13.taletorium.v1.Edge\x12\x1f\n\x03\x62ox\x18\x02 \x01(\x0b\x32\x12.taletorium.v1.Box2\xb8\x01\n\rLayoutService\x12T\n\x0b\x41rrangePage\x12!.taletorium.v1.ArrangePageRequest\x1a\".taletorium.v1.ArrangePageResponse\x12Q\n\nRelateItem\x12 .taletorium.v1.RelateItemRequest\x1a!.taletorium.v1.RelateItemResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,17 +33,17 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'taletorium.v1.layout_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ITEM']._serialized_start=72
-  _globals['_ITEM']._serialized_end=298
-  _globals['_ARRANGEPAGEREQUEST']._serialized_start=300
-  _globals['_ARRANGEPAGEREQUEST']._serialized_end=406
-  _globals['_PLACEMENT']._serialized_start=408
-  _globals['_PLACEMENT']._serialized_end=481
-  _globals['_ARRANGEPAGERESPONSE']._serialized_start=483
-  _globals['_ARRANGEPAGERESPONSE']._serialized_end=550
-  _globals['_RELATEITEMREQUEST']._serialized_start=552
-  _globals['_RELATEITEMREQUEST']._serialized_end=647
-  _globals['_RELATEITEMRESPONSE']._serialized_start=649
-  _globals['_RELATEITEMRESPONSE']._serialized_end=738
-  _globals['_LAYOUTSERVICE']._serialized_start=741
-  _globals['_LAYOUTSERVICE']._serialized_end=925
+  _globals['_ITEM']._serialized_end=356
+  _globals['_ARRANGEPAGEREQUEST']._serialized_start=359
+  _globals['_ARRANGEPAGEREQUEST']._serialized_end=506
+  _globals['_PLACEMENT']._serialized_start=508
+  _globals['_PLACEMENT']._serialized_end=581
+  _globals['_ARRANGEPAGERESPONSE']._serialized_start=583
+  _globals['_ARRANGEPAGERESPONSE']._serialized_end=650
+  _globals['_RELATEITEMREQUEST']._serialized_start=652
+  _globals['_RELATEITEMREQUEST']._serialized_end=747
+  _globals['_RELATEITEMRESPONSE']._serialized_start=749
+  _globals['_RELATEITEMRESPONSE']._serialized_end=838
+  _globals['_LAYOUTSERVICE']._serialized_start=841
+  _globals['_LAYOUTSERVICE']._serialized_end=1025
 # @@protoc_insertion_point(module_scope)

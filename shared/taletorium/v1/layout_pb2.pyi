@@ -37,6 +37,8 @@ class Item(_message.Message):
     FLIPPED_FIELD_NUMBER: _builtins.int
     PINNED_FIELD_NUMBER: _builtins.int
     MAY_SETTLE_FIELD_NUMBER: _builtins.int
+    DRAWN_AS_FIELD_NUMBER: _builtins.int
+    STROKES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The node's id."""
     kind: _builtins.str
@@ -59,9 +61,15 @@ class Item(_message.Message):
     """Whether a child has just put it in that box, so that it must stay exactly there."""
     may_settle: _builtins.bool
     """Whether no child drew it, so that it may come down to the ground, and back to its own size, when what held it has gone."""
+    drawn_as: _builtins.str
+    """The noun whose doodle stands in for it, if not its own."""
     @_builtins.property
     def box(self) -> _page_pb2.Box:
         """Where it stood on the page before, if it was there."""
+
+    @_builtins.property
+    def strokes(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Stroke]:
+        """Its doodle, unmirrored, which shows where its face and its top are. With none, they are guessed from its shape."""
 
     def __init__(
         self,
@@ -78,10 +86,12 @@ class Item(_message.Message):
         flipped: _builtins.bool = ...,
         pinned: _builtins.bool = ...,
         may_settle: _builtins.bool = ...,
+        drawn_as: _builtins.str = ...,
+        strokes: _abc.Iterable[_page_pb2.Stroke] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "flipped", b"flipped", "id", b"id", "is_cast", b"is_cast", "is_character", b"is_character", "kind", b"kind", "layout_word", b"layout_word", "may_settle", b"may_settle", "pinned", b"pinned", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "drawn_as", b"drawn_as", "flipped", b"flipped", "id", b"id", "is_cast", b"is_cast", "is_character", b"is_character", "kind", b"kind", "layout_word", b"layout_word", "may_settle", b"may_settle", "pinned", b"pinned", "size", b"size", "strokes", b"strokes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -94,6 +104,7 @@ class ArrangePageRequest(_message.Message):
     ITEMS_FIELD_NUMBER: _builtins.int
     EDGES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    SETTING_FIELD_NUMBER: _builtins.int
     seed: _builtins.int
     """Makes the layout repeatable."""
     @_builtins.property
@@ -104,16 +115,21 @@ class ArrangePageRequest(_message.Message):
     def edges(self) -> _containers.RepeatedCompositeFieldContainer[_page_pb2.Edge]:
         """How the items relate, in the layout's relations."""
 
+    @_builtins.property
+    def setting(self) -> _page_pb2.Setting:
+        """Where the page happens, which tells a room from a field and the sea from the land."""
+
     def __init__(
         self,
         *,
         items: _abc.Iterable[Global___Item] | None = ...,
         edges: _abc.Iterable[_page_pb2.Edge] | None = ...,
         seed: _builtins.int = ...,
+        setting: _page_pb2.Setting | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "items", b"items", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "items", b"items", "seed", b"seed", "setting", b"setting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btaletorium/v1/mapping.proto\x12\rtaletorium.v1\"<\n\x04Noun\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x14\n\x0cis_character\x18\x03 \x01(\x08\"H\n\x0fMapWordsRequest\x12\"\n\x05nouns\x18\x01 \x03(\x0b\x32\x13.taletorium.v1.Noun\x12\x11\n\trelations\x18\x02 \x03(\t\"3\n\nMappedNoun\x12\x10\n\x08\x63\x61tegory\x18\x01 \x01(\t\x12\x13\n\x0blayout_word\x18\x02 \x01(\t\"O\n\x10MapWordsResponse\x12(\n\x05nouns\x18\x01 \x03(\x0b\x32\x19.taletorium.v1.MappedNoun\x12\x11\n\trelations\x18\x02 \x03(\t\"\x1f\n\x0eSpotCueRequest\x12\r\n\x05photo\x18\x01 \x01(\x0c\"\x1e\n\x0fSpotCueResponse\x12\x0b\n\x03\x63ue\x18\x01 \x01(\t2\xa7\x01\n\x0eMappingService\x12K\n\x08MapWords\x12\x1e.taletorium.v1.MapWordsRequest\x1a\x1f.taletorium.v1.MapWordsResponse\x12H\n\x07SpotCue\x12\x1d.taletorium.v1.SpotCueRequest\x1a\x1e.taletorium.v1.SpotCueResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btaletorium/v1/mapping.proto\x12\rtaletorium.v1\"<\n\x04Noun\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x14\n\x0cis_character\x18\x03 \x01(\x08\"H\n\x0fMapWordsRequest\x12\"\n\x05nouns\x18\x01 \x03(\x0b\x32\x13.taletorium.v1.Noun\x12\x11\n\trelations\x18\x02 \x03(\t\"E\n\nMappedNoun\x12\x10\n\x08\x63\x61tegory\x18\x01 \x01(\t\x12\x13\n\x0blayout_word\x18\x02 \x01(\t\x12\x10\n\x08\x64rawn_as\x18\x03 \x01(\t\"O\n\x10MapWordsResponse\x12(\n\x05nouns\x18\x01 \x03(\x0b\x32\x19.taletorium.v1.MappedNoun\x12\x11\n\trelations\x18\x02 \x03(\t\"\x1f\n\x0eSpotCueRequest\x12\r\n\x05photo\x18\x01 \x01(\x0c\"\x1e\n\x0fSpotCueResponse\x12\x0b\n\x03\x63ue\x18\x01 \x01(\t2\xa7\x01\n\x0eMappingService\x12K\n\x08MapWords\x12\x1e.taletorium.v1.MapWordsRequest\x1a\x1f.taletorium.v1.MapWordsResponse\x12H\n\x07SpotCue\x12\x1d.taletorium.v1.SpotCueRequest\x1a\x1e.taletorium.v1.SpotCueResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,13 +36,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MAPWORDSREQUEST']._serialized_start=108
   _globals['_MAPWORDSREQUEST']._serialized_end=180
   _globals['_MAPPEDNOUN']._serialized_start=182
-  _globals['_MAPPEDNOUN']._serialized_end=233
-  _globals['_MAPWORDSRESPONSE']._serialized_start=235
-  _globals['_MAPWORDSRESPONSE']._serialized_end=314
-  _globals['_SPOTCUEREQUEST']._serialized_start=316
-  _globals['_SPOTCUEREQUEST']._serialized_end=347
-  _globals['_SPOTCUERESPONSE']._serialized_start=349
-  _globals['_SPOTCUERESPONSE']._serialized_end=379
-  _globals['_MAPPINGSERVICE']._serialized_start=382
-  _globals['_MAPPINGSERVICE']._serialized_end=549
+  _globals['_MAPPEDNOUN']._serialized_end=251
+  _globals['_MAPWORDSRESPONSE']._serialized_start=253
+  _globals['_MAPWORDSRESPONSE']._serialized_end=332
+  _globals['_SPOTCUEREQUEST']._serialized_start=334
+  _globals['_SPOTCUEREQUEST']._serialized_end=365
+  _globals['_SPOTCUERESPONSE']._serialized_start=367
+  _globals['_SPOTCUERESPONSE']._serialized_end=397
+  _globals['_MAPPINGSERVICE']._serialized_start=400
+  _globals['_MAPPINGSERVICE']._serialized_end=567
 # @@protoc_insertion_point(module_scope)

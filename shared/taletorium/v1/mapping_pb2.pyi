@@ -80,19 +80,23 @@ class MappedNoun(_message.Message):
 
     CATEGORY_FIELD_NUMBER: _builtins.int
     LAYOUT_WORD_FIELD_NUMBER: _builtins.int
+    DRAWN_AS_FIELD_NUMBER: _builtins.int
     category: _builtins.str
     """A Quick, Draw! category that is fit for children, or "person", or "placeholder"."""
     layout_word: _builtins.str
     """The nearest of the layout's object words."""
+    drawn_as: _builtins.str
+    """The figure to draw, where the noun does not name it: "cave" for a grotto. Otherwise empty."""
     def __init__(
         self,
         *,
         category: _builtins.str = ...,
         layout_word: _builtins.str = ...,
+        drawn_as: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "layout_word", b"layout_word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "drawn_as", b"drawn_as", "layout_word", b"layout_word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
