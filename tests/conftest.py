@@ -13,8 +13,8 @@ def start(tmp_path_factory):
     """Starts `taletorium serve` with these arguments, for the rest of the run."""
     servers = []
 
-    def start_server(*arguments):
-        servers.append(Server(tmp_path_factory.mktemp("server") / "log", *arguments))
+    def start_server(*arguments, **details):
+        servers.append(Server(tmp_path_factory.mktemp("server") / "log", *arguments, **details))
         return servers[-1]
 
     yield start_server
@@ -31,11 +31,13 @@ def models(start):
 
 @pytest.fixture(scope="session")
 def start_gateway(start, models, tmp_path_factory):
-    def start_one(database=None, keys=KEYS, **addresses):
+    def start_one(database=None, keys=KEYS, options=(), environment=None, **addresses):
+        """`database` is a URL, or an SQLite file's path."""
         database = database or tmp_path_factory.mktemp("database") / "tales.db"
         addresses = {name: server.address for name, server in models.items()} | addresses
-        options = [part for name, address in addresses.items() for part in (f"--{name}-address", address)]
-        return start("gateway", "--database", f"sqlite:///{database}", *keys, *options).ready()
+        options = [*options, *(part for name, address in addresses.items() for part in (f"--{name}-address", address))]
+        url = database if isinstance(database, str) else f"sqlite:///{database}"
+        return start("gateway", "--database", url, *keys, *options, environment=environment).ready()
 
     return start_one
 

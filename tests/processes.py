@@ -44,11 +44,13 @@ def eventually(check):
 
 
 class Server:
-    def __init__(self, log: Path, *arguments):
+    def __init__(self, log: Path, *arguments, environment=None):
         self.log = log
         command = [*COMMAND, "serve", "--grpc-port", "0", "--http-port", "0", "--threads", "1", *map(str, arguments)]
         with log.open("w") as stream:
-            self.process = subprocess.Popen(command, stdout=stream, stderr=stream, env=ENVIRONMENT)
+            self.process = subprocess.Popen(
+                command, stdout=stream, stderr=stream, env=ENVIRONMENT | (environment or {})
+            )
 
     def _alive(self):
         assert self.process.poll() is None, self.log.read_text()
@@ -67,12 +69,14 @@ class Server:
         return self
 
     def http(self, path, body=None, headers=()):
-        request = urllib.request.Request(self.url + path, body, dict(headers))
+        with self.open(urllib.request.Request(self.url + path, body, dict(headers))) as response:
+            return response.status, response.read()
+
+    def open(self, request):
         try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-                return response.status, response.read()
+            return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=PATIENCE)
         except urllib.error.HTTPError as error:
-            return error.code, error.read()
+            return error
 
     @contextmanager
     def paused(self):
@@ -97,6 +101,12 @@ class Tale:
         )
         self.server, self.id, self.headers = server, created.tale.id, [("authorization", f"Bearer {created.token}")]
 
+    @classmethod
+    def existing(cls, server, tale_id, headers):
+        tale = cls.__new__(cls)
+        tale.server, tale.id, tale.headers = server, tale_id, headers
+        return tale
+
     def __getattr__(self, call):
         def make_call(**fields):
             request = getattr(api, f"{call}Request")(tale_id=self.id, **fields)
@@ -109,6 +119,11 @@ class Tale:
 
     def redo(self, **fields):
         return list(self.RedoPage(**fields))[-1].event.page_told
+
+    def at(self, server=None, token=None):
+        """The same tale, through another gateway or with another token."""
+        headers = [("authorization", f"Bearer {token}")] if token else self.headers
+        return Tale.existing(server or self.server, self.id, headers)
 
     def read(self):
         return self.GetTale().tale

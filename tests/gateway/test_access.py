@@ -36,6 +36,15 @@ def test_a_call_on_a_tale_needs_that_tales_token(gateway, call):
         assert connect(gateway, call, {"taleId": tale.id}, headers)[-1]["code"] == code.lower()
 
 
+def test_a_guest_joins_in_but_neither_deletes_nor_shares(gateway):
+    tale = Tale(gateway)
+    guest = tale.at(token=tale.ShareTale().guest_token)
+    assert guest.draw_boat().kind == "boat"
+    for call in (guest.DeleteTale, guest.ShareTale):
+        with refused("PERMISSION_DENIED", "owner's token"):
+            call()
+
+
 def test_connect_tells_the_same_page_as_grpc(gateway):
     body = {"title": "The Lost Moon", "cast": [{"name": "Pip", "kind": "owl"}, {"kind": "dragon"}], "seed": 7}
     (created,) = connect(gateway, "CreateTale", body, PUBLIC)

@@ -10,6 +10,7 @@ def test_a_page_streams_its_drafts_and_then_itself(gateway):
     started, planned, *drafts, told = [response.event for response in Tale(gateway).AdvanceTale()]
     assert started.HasField("page_started")
     assert planned.page_planned.characters[0].member.name == "Pip"
+    assert told.page_told.plan == planned.page_planned
     assert " ".join(draft.sentence for draft in drafts) == told.page_told.text
     assert {(draft.sequence, draft.attempt_id) for draft in [started, planned, *drafts]} == {(0, told.attempt_id)}
     assert (told.sequence, told.page_told.number, told.page_told.revision) == (1, 1, 1)

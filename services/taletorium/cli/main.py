@@ -25,9 +25,10 @@ SECONDS = click.FloatRange(0, min_open=True)
 TRAINED = ("writer", "screen", "coreference", "mapping", "layout", "modifier", "recognizer", "decoder", "judge")
 
 
-def setting(name: str, **details: Any) -> Callable[[Command], Command]:
+def setting(name: str, *parameter: str, **details: Any) -> Callable[[Command], Command]:
     """An option that the environment can also set: --http-port is TALETORIUM_HTTP_PORT."""
-    return click.option(f"--{name}", envvar=f"TALETORIUM_{name.upper().replace('-', '_')}", show_envvar=True, **details)
+    variable = f"TALETORIUM_{name.upper().replace('-', '_')}"
+    return click.option(f"--{name}", *parameter, envvar=variable, show_envvar=True, **details)
 
 
 def gateway_options(command: Command) -> Command:
@@ -69,12 +70,14 @@ def taletorium() -> None:
 
 @taletorium.command()
 @click.argument("service", type=click.Choice(SERVICES), required=False, metavar="[SERVICE]")
-@setting("host", default="127.0.0.1", show_default=True, help="Beyond loopback, the gateway needs a key.")
+@setting("classroom", is_flag=True, help="Open the web page to this network, and print its link and QR code.")
+@setting("host", help="By default 127.0.0.1. Beyond loopback, the gateway needs a key.")
 @setting("http-port", type=PORT, help="Connect, /readyz and /metrics. The gateway's default is 8080.")
 @setting("grpc-port", type=PORT, help="The gateway's default is 50051.")
 @setting("database", metavar="URL", help="By default, an SQLite file in the user's data folder.")
 @setting("secret-key", default="", help="Allows everything on the tales made under it.")
 @setting("public-key", default="", help="Allows creating a tale. Safe in a browser.")
+@setting("cors-origin", "cors_origins", multiple=True, metavar="URL", help="A site whose pages may call. Repeatable.")
 @setting("threads", type=click.IntRange(1), help="How many cores the models use. By default, all.")
 @address_options
 @writer_options
@@ -82,16 +85,23 @@ def serve(service: str | None, http_port: int | None, grpc_port: int | None, thr
     """Serve the whole suite, or one SERVICE: gateway, story, graph, mapping, layout, sketch or render."""
     if threads:
         os.environ["OMP_NUM_THREADS"] = str(threads)  # torch reads it when it is first imported
+    from taletorium.cli import classroom
     from taletorium.cli.serve import serve_until_stopped
-    from taletorium.cli.suite import Settings
+    from taletorium.cli.suite import LOOPBACK, Settings, data_folder
 
+    host, is_classroom = given.pop("host"), given.pop("classroom")
+    if is_classroom and service in MODEL_SERVICES:
+        raise Refusal(f"--classroom is for the whole suite or the gateway, not for {service}")
+    if is_classroom and not given["public_key"]:
+        given["public_key"] = classroom.kept_key(data_folder())
     settings = Settings(
+        host=host or (classroom.EVERY_ADDRESS if is_classroom else LOOPBACK),
         http_port=HTTP_PORTS[service or "gateway"] if http_port is None else http_port,
         grpc_port=GRPC_PORTS[service or "gateway"] if grpc_port is None else grpc_port,
         addresses={name: given.pop(f"{name}_address") for name in MODEL_SERVICES},
         **given,
     )
-    run(serve_until_stopped(service, settings))
+    run(serve_until_stopped(service, settings, is_classroom))
 
 
 @taletorium.command()

@@ -3,14 +3,17 @@
 import asyncio
 import logging
 import signal
+import sys
 
-from taletorium.cli import suite
+import click
+
+from taletorium.cli import classroom, suite
 from taletorium.cli.ports import MODEL_SERVICES
 
 log = logging.getLogger("taletorium")
 
 
-async def serve_until_stopped(service: str | None, settings: suite.Settings) -> None:
+async def serve_until_stopped(service: str | None, settings: suite.Settings, is_classroom: bool = False) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     log.setLevel(logging.INFO)
     if service in MODEL_SERVICES:
@@ -21,7 +24,20 @@ async def serve_until_stopped(service: str | None, settings: suite.Settings) -> 
         assert process.http
         where = f"gRPC on {settings.host}:{process.front.port}, HTTP on {settings.host}:{process.http.port}"
         log.info("%s is warming up: %s", service or "the suite", where)
-        serving = asyncio.create_task(_serve(process))
+        port = process.http.port
+
+        async def serve() -> None:
+            await process.warm_up()
+            log.info("ready")
+            if is_classroom:
+                hosts = classroom.reachable_hosts(settings.host)
+                classroom.invite([_page_at(host, port) for host in hosts], settings.public_key)
+            elif service not in MODEL_SERVICES:
+                click.echo(f"Taletorium is ready at {_page_at(settings.host, port)}")
+            sys.stdout.flush()
+            await asyncio.Event().wait()
+
+        serving = asyncio.create_task(serve())
         for stop in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
         await asyncio.wait([serving])
@@ -30,7 +46,6 @@ async def serve_until_stopped(service: str | None, settings: suite.Settings) -> 
         log.info("draining")
 
 
-async def _serve(process: suite.Suite) -> None:
-    await process.warm_up()
-    log.info("ready")
-    await asyncio.Event().wait()
+def _page_at(host: str, port: int) -> str:
+    host = "localhost" if host in (classroom.EVERY_ADDRESS, "::") else host
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"

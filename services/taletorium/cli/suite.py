@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from ipaddress import ip_address
+from pathlib import Path
 
 from platformdirs import user_data_path
 
@@ -35,6 +36,7 @@ class Settings:
     addresses: Mapping[str, str] = field(default_factory=dict)
     """Of the model services, for a gateway that has none in its own process."""
     writer: WriterSettings = EMBEDDED
+    cors_origins: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
     if not (keys.are_set or _is_loopback(settings.host)):
         raise Refusal(f"to listen on {settings.host}, set TALETORIUM_SECRET_KEY or TALETORIUM_PUBLIC_KEY")
     async with AsyncExitStack() as stack:
-        database = Database(settings.database or _default_database())
+        database = Database(settings.database or f"sqlite:///{data_folder() / 'tales.db'}")
         stack.callback(database.close)
         database.migrate()
         scheduler, inner, addresses = Scheduler(), None, settings.addresses
@@ -76,7 +78,7 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
         models = Models(addresses)
         stack.push_async_callback(models.close)
         service = TaleService(scheduler, database, models, keys)
-        yield Suite(*await _listen(stack, service, settings, connect_app(service)), inner)
+        yield Suite(*await _listen(stack, service, settings, connect_app(service, settings.cors_origins)), inner)
 
 
 async def _listen(
@@ -99,10 +101,10 @@ def _build(name: str, scheduler: Scheduler, settings: Settings) -> Service:
     return service
 
 
-def _default_database() -> str:
+def data_folder() -> Path:
     folder = user_data_path("taletorium")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return f"sqlite:///{folder / 'tales.db'}"
+    return folder
 
 
 def _is_loopback(host: str) -> bool:

@@ -63,9 +63,21 @@ class Caller:
             self.require_secret_key(purpose)
 
     def require_tale(self, log: TaleLog) -> None:
-        if self._has_key(self.keys.secret_hash) and self._has_key(log.key_hash):
+        if self._owns(log):
             return
         if not self.token_hash:
             raise Refusal("this call needs the tale's token, as 'Authorization: Bearer TOKEN'", Code.UNAUTHENTICATED)
-        if not any(compare_digest(self.token_hash, known) for known in log.token_hashes()):
+        if not self._has_token(log, is_guest=True):
             raise Refusal("that token is not this tale's", Code.PERMISSION_DENIED)
+
+    def require_owner(self, log: TaleLog, purpose: str) -> None:
+        if not self._owns(log):
+            self.require_tale(log)
+            raise Refusal(f"{purpose} needs the owner's token, and this is a guest's", Code.PERMISSION_DENIED)
+
+    def _owns(self, log: TaleLog) -> bool:
+        by_key = self._has_key(self.keys.secret_hash) and self._has_key(log.key_hash)
+        return by_key or self._has_token(log, is_guest=False)
+
+    def _has_token(self, log: TaleLog, is_guest: bool) -> bool:
+        return any(compare_digest(self.token_hash, known) for known in log.token_hashes(is_guest))

@@ -38,15 +38,8 @@ def with_moves(page: Page, moves: Iterable[TaleEvent]) -> Page:
             edges += move.character_moved.edges
         elif move.HasField("character_removed"):
             nodes.pop(node_id, None)
-    return Page(
-        number=page.number,
-        text=page.text,
-        nodes=nodes.values(),
-        edges=edges_among(edges, list(nodes)),
-        setting=page.setting,
-        is_ending=page.is_ending,
-        revision=page.revision,
-    )
+    rest = {field.name: value for field, value in page.ListFields() if field.name not in ("nodes", "edges")}
+    return Page(**rest, nodes=nodes.values(), edges=edges_among(edges, list(nodes)))
 
 
 def edges_among(edges: Iterable[Edge], node_ids: Sequence[str]) -> list[Edge]:

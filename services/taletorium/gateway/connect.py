@@ -1,6 +1,7 @@
 """The gateway as a Connect application, for browsers and curl."""
 
-from collections.abc import AsyncIterator, Callable
+import re
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from types import SimpleNamespace
 from typing import Any
@@ -10,18 +11,33 @@ from connectrpc.errors import ConnectError
 from connectrpc.request import RequestContext
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
+from starlette.middleware.cors import CORSMiddleware
 
 from taletorium.gateway.service import TaleService
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import calls
+from taletorium.shared.serving.http_server import App
 from taletorium.shared.serving.service import snake_case
 from taletorium.v1.tale_connect import TaleServiceASGIApplication
 
 
-def connect_app(service: TaleService) -> TaleServiceASGIApplication:
+def connect_app(service: TaleService, origins: Sequence[str] = ()) -> App:
+    """Pages from `origins` may call it too. No cookie is a credential, so any header may be allowed."""
     methods: Any = SimpleNamespace(**{snake_case(m.name): _handler(service, m) for m in service.descriptor.methods})
-    return TaleServiceASGIApplication(methods, read_max_bytes=limits.REQUEST_BYTES)
+    api: App = TaleServiceASGIApplication(methods, read_max_bytes=limits.REQUEST_BYTES)
+    if not origins:
+        return api
+    allowed = [_checked_origin(origin) for origin in origins]
+    return CORSMiddleware(api, allowed, allow_methods=["POST"], allow_headers=["*"], expose_headers=["*"], max_age=7200)
+
+
+def _checked_origin(origin: str) -> str:
+    """As a browser writes it in `Origin`."""
+    found = re.fullmatch(r"\*|([a-z][a-z0-9+.-]*://[a-z0-9.:_\[\]-]+)/?", origin.lower())
+    if not found:
+        raise Refusal(f"--cors-origin {origin!r} is not an origin, such as https://tales.example.org")
+    return re.sub(r"^(https://.+):443$|^(http://.+):80$", r"\1\2", found[1] or "*")
 
 
 def _handler(service: TaleService, method: MethodDescriptor) -> Callable[..., Any]:

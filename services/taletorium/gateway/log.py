@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, s
 
 from taletorium.gateway.canvas import standing_moves, with_moves
 from taletorium.gateway.schema import events, looks, requests, tales, tokens
+from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
 from taletorium.v1.checkpoint_pb2 import Checkpoint
 from taletorium.v1.page_pb2 import Node, Page
@@ -56,8 +57,14 @@ class TaleLog:
         self.lease = Lease(row.lease_attempt, row.lease_page, row.lease_sequence)
         self.is_leased: bool = row.lease_expires > time.time()
 
-    def token_hashes(self) -> list[str]:
-        return list(self._connection.scalars(select(tokens.c.token_hash).where(self._mine(tokens))))
+    def token_hashes(self, is_guest: bool) -> list[str]:
+        query = select(tokens.c.token_hash).where(self._mine(tokens), tokens.c.is_guest == is_guest)
+        return list(self._connection.scalars(query))
+
+    def add_token(self, token_hash: str, is_guest: bool) -> None:
+        if len(self.token_hashes(is_guest)) >= limits.TOKENS:
+            raise Refusal(f"the tale has given {limits.TOKENS} such tokens, which is the limit", Code.OUT_OF_RANGE)
+        self._insert(tokens, token_hash=token_hash, is_guest=is_guest)
 
     def delete(self) -> None:
         self._connection.execute(delete(tales).where(tales.c.id == self.tale_id))
@@ -95,7 +102,7 @@ class TaleLog:
             body=event.SerializeToString(),
             checkpoint=None if checkpoint is None else checkpoint.SerializeToString(),
         )
-        self._update(last_sequence=event.sequence, told_pages=event.page_number)
+        self._update(last_sequence=event.sequence, told_pages=event.page_number, change_time=time.time())
         return event
 
     def hold_lease(self, lease: Lease, seconds: float) -> None:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -11,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     String,
     Table,
+    false,
 )
 
 metadata = MetaData()
@@ -34,7 +36,10 @@ tales = Table(
     Column("lease_page", Integer, nullable=False),
     Column("lease_sequence", BigInteger, nullable=False),
     Column("lease_expires", Double, nullable=False),
+    Column("drafts", LargeBinary),  # the Drafts of the latest attempt, for watchers at any gateway
+    Column("change_time", Double, nullable=False, server_default="0"),  # of its creation or its last event
     Index("tales_by_key", "key_hash", "id"),
+    Index("tales_by_change", "change_time"),
 )
 
 tokens = Table(
@@ -42,6 +47,7 @@ tokens = Table(
     metadata,
     _tale_id(),
     Column("token_hash", String, primary_key=True),
+    Column("is_guest", Boolean, nullable=False, server_default=false()),
 )
 
 # The log. Rows are only ever added.

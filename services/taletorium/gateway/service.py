@@ -138,7 +138,7 @@ class TaleService(Service):
         return api.ListTalesResponse(tales=tales[:size], next_page_token=tales[size - 1].id if tales[size:] else "")
 
     async def delete_tale(self, request: api.DeleteTaleRequest, caller: Caller) -> api.DeleteTaleResponse:
-        await self._authorize(request.tale_id, caller)
+        await self._read(request.tale_id, caller, partial(caller.require_owner, purpose="deleting a tale"))
         await self._database.delete_tale(request.tale_id)
         self._teller.announce(request.tale_id)
         return api.DeleteTaleResponse()
@@ -202,7 +202,11 @@ class TaleService(Service):
             yield api.ExportTaleResponse(data=piece.data, media_type=piece.media_type)
 
     async def share_tale(self, request: api.ShareTaleRequest, caller: Caller) -> api.ShareTaleResponse:
-        raise Refusal("this version of Taletorium cannot share a tale", Code.UNIMPLEMENTED)
+        await self._read(request.tale_id, caller, partial(caller.require_owner, purpose="sharing a tale"))
+        _check_request_id(request.request_id)
+        token = secrets.token_urlsafe(32)
+        await self._database.write(request.tale_id, lambda log: log.add_token(hashed(token), is_guest=True))
+        return api.ShareTaleResponse(guest_token=token)
 
     async def sketch_doodles(self, request: api.SketchDoodlesRequest, caller: Caller) -> api.SketchDoodlesResponse:
         caller.require_secret_key_if_any("sketching")

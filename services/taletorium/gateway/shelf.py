@@ -6,7 +6,7 @@ import time
 from sqlalchemy import Connection, insert, select
 
 from taletorium.gateway.log import TaleLog, tale_of
-from taletorium.gateway.schema import events, tales, tokens
+from taletorium.gateway.schema import events, tales
 from taletorium.v1.checkpoint_pb2 import Checkpoint
 from taletorium.v1.story_pb2 import StoryMemory
 from taletorium.v1.tale_pb2 import Tale
@@ -21,9 +21,12 @@ def add_tale(connection: Connection, tale: Tale, key_hash: str, request_hash: st
         tale.create_time.GetCurrentTime()
         row = {"id": tale.id, "header": tale.SerializeToString(), "key_hash": key_hash, "request_hash": request_hash}
         unleased = {"lease_attempt": "", "lease_page": 0, "lease_sequence": 0, "lease_expires": 0}
-        connection.execute(insert(tales), row | unleased | {"told_pages": 0, "last_sequence": 0})
-    connection.execute(insert(tokens), {"tale_id": tale.id, "token_hash": token_hash})
-    return TaleLog(connection, tale.id).tale
+        connection.execute(
+            insert(tales), row | unleased | {"told_pages": 0, "last_sequence": 0, "change_time": time.time()}
+        )
+    log = TaleLog(connection, tale.id)
+    log.add_token(token_hash, is_guest=False)
+    return log.tale
 
 
 def list_tales(connection: Connection, key_hash: str, after_id: str, limit: int) -> list[Tale]:
