@@ -37,7 +37,8 @@ def gateway_options(command: Command) -> Command:
 
 
 def output_options(command: Command) -> Command:
-    command = click.option("--format", "formats", default="json,svg", show_default=True, help="What to write.")(command)
+    choices = "What to write: json, svg, pdf, coloring, html."
+    command = click.option("--format", "formats", default="json,svg", show_default=True, help=choices)(command)
     return click.option("--out", type=FOLDER, required=True, help="The folder to write into.")(command)
 
 

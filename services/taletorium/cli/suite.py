@@ -15,6 +15,7 @@ from taletorium.gateway.connect import connect_app
 from taletorium.gateway.database import Database
 from taletorium.gateway.models import Models
 from taletorium.gateway.service import TaleService
+from taletorium.gateway.web import with_web_page
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import Scheduler, Service
 from taletorium.shared.serving.grpc_server import GrpcServer
@@ -78,7 +79,8 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
         models = Models(addresses)
         stack.push_async_callback(models.close)
         service = TaleService(scheduler, database, models, keys)
-        yield Suite(*await _listen(stack, service, settings, connect_app(service, settings.cors_origins)), inner)
+        api = with_web_page(connect_app(service, settings.cors_origins)) if settings.http_port is not None else None
+        yield Suite(*await _listen(stack, service, settings, api), inner)
 
 
 async def _listen(

@@ -15,7 +15,7 @@ from taletorium.gateway.moves import Move
 from taletorium.gateway.round_trip import page_seed
 from taletorium.gateway.telling import Teller
 from taletorium.shared import limits
-from taletorium.shared.catalogue import category_named, noun_for
+from taletorium.shared.catalogue import UNFIT_CATEGORIES, category_named, noun_for
 from taletorium.shared.errors import Code, Refusal
 from taletorium.shared.seeds import derive_seed
 from taletorium.shared.serving import Scheduler, Service
@@ -196,6 +196,8 @@ class TaleService(Service):
                 raise Refusal("the tale has no pages yet", Code.FAILED_PRECONDITION)
             book = RenderBookRequest(tale=log.tale, format=request.format)
             book.tale.pages.extend(log.page_state(number + 1).page for number in range(log.tale.told_pages))
+            if book.ByteSize() > limits.BOOK_BYTES:
+                raise Refusal("the tale's drawings are too large for one book", Code.OUT_OF_RANGE)
             return book
 
         async for piece in self._models.render_book(await self._read(request.tale_id, caller, read)):
@@ -209,10 +211,15 @@ class TaleService(Service):
         return api.ShareTaleResponse(guest_token=token)
 
     async def sketch_doodles(self, request: api.SketchDoodlesRequest, caller: Caller) -> api.SketchDoodlesResponse:
-        caller.require_secret_key_if_any("sketching")
+        if request.tale_id:
+            await self._authorize(request.tale_id, caller)
+        else:
+            caller.require_secret_key_if_any("sketching outside a tale")
         kind = noun_for(validation.checked_noun("word", request.word))
         count, seed = validation.checked_count("count", request.count, limits.SKETCHES) or 1, _seed_of(request)
         named = category_named(kind)
+        if request.tale_id and (count > 1 or named is None or named in UNFIT_CATEGORIES):
+            raise Refusal("with a tale_id, count must be 1, and word a category that RecognizeDoodle offers")
         category = named or (await self._models.map_words([Noun(kind=kind)])).nouns[0].category
         figure = "" if named else kind  # a category's own name asks for the decoder, and not for parts
         orders = [DoodleOrder(category=category, kind=figure, seed=derive_seed(seed, kind) + n) for n in range(count)]

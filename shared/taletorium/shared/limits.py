@@ -18,6 +18,7 @@ SKETCHES = 64
 TITLES = 20
 PHOTO_PIXELS = 25_000_000
 REQUEST_BYTES = 4 * 2**20
+BOOK_BYTES = 64 * 2**20
 
 
 def check_limit(field: str, count: int, limit: int, unit: str) -> None:

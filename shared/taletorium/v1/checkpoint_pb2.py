@@ -28,7 +28,7 @@ from taletorium.v1 import story_pb2 as taletorium_dot_v1_dot_story__pb2
 from taletorium.v1 import tale_pb2 as taletorium_dot_v1_dot_tale__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etaletorium/v1/checkpoint.proto\x12\rtaletorium.v1\x1a\x19taletorium/v1/graph.proto\x1a\x18taletorium/v1/page.proto\x1a\x19taletorium/v1/story.proto\x1a\x18taletorium/v1/tale.proto\"a\n\tPageOrder\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04wish\x18\x02 \x01(\t\x12\x0f\n\x07telling\x18\x03 \x01(\x05\x12\'\n\x05moves\x18\x04 \x03(\x0b\x32\x18.taletorium.v1.TaleEvent\"\xa2\x02\n\nCheckpoint\x12\'\n\x05order\x18\x01 \x01(\x0b\x32\x18.taletorium.v1.PageOrder\x12)\n\x05story\x18\x02 \x01(\x0b\x32\x1a.taletorium.v1.StoryMemory\x12)\n\x05graph\x18\x03 \x01(\x0b\x32\x1a.taletorium.v1.GraphMemory\x12\'\n\x04\x63\x61st\x18\x04 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12)\n\x07\x63\x61rried\x18\x05 \x03(\x0b\x32\x18.taletorium.v1.TaleEvent\x12\x14\n\x0cuntold_drawn\x18\x06 \x03(\t\x12+\n\x0euntold_removed\x18\x07 \x03(\x0b\x32\x13.taletorium.v1.Nodeb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1etaletorium/v1/checkpoint.proto\x12\rtaletorium.v1\x1a\x19taletorium/v1/graph.proto\x1a\x18taletorium/v1/page.proto\x1a\x19taletorium/v1/story.proto\x1a\x18taletorium/v1/tale.proto\"a\n\tPageOrder\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04wish\x18\x02 \x01(\t\x12\x0f\n\x07telling\x18\x03 \x01(\x05\x12\'\n\x05moves\x18\x04 \x03(\x0b\x32\x18.taletorium.v1.TaleEvent\"2\n\x06\x44rafts\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.taletorium.v1.TaleEvent\"\xa2\x02\n\nCheckpoint\x12\'\n\x05order\x18\x01 \x01(\x0b\x32\x18.taletorium.v1.PageOrder\x12)\n\x05story\x18\x02 \x01(\x0b\x32\x1a.taletorium.v1.StoryMemory\x12)\n\x05graph\x18\x03 \x01(\x0b\x32\x1a.taletorium.v1.GraphMemory\x12\'\n\x04\x63\x61st\x18\x04 \x03(\x0b\x32\x19.taletorium.v1.CastMember\x12)\n\x07\x63\x61rried\x18\x05 \x03(\x0b\x32\x18.taletorium.v1.TaleEvent\x12\x14\n\x0cuntold_drawn\x18\x06 \x03(\t\x12+\n\x0euntold_removed\x18\x07 \x03(\x0b\x32\x13.taletorium.v1.Nodeb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PAGEORDER']._serialized_start=155
   _globals['_PAGEORDER']._serialized_end=252
-  _globals['_CHECKPOINT']._serialized_start=255
-  _globals['_CHECKPOINT']._serialized_end=545
+  _globals['_DRAFTS']._serialized_start=254
+  _globals['_DRAFTS']._serialized_end=304
+  _globals['_CHECKPOINT']._serialized_start=307
+  _globals['_CHECKPOINT']._serialized_end=597
 # @@protoc_insertion_point(module_scope)

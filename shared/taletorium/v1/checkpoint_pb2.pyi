@@ -59,6 +59,30 @@ class PageOrder(_message.Message):
 Global___PageOrder: _TypeAlias = PageOrder  # noqa: Y015
 
 @_typing.final
+class Drafts(_message.Message):
+    """What an attempt at a page has said so far, for those who watch at another gateway."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_tale_pb2.TaleEvent]:
+        """In order."""
+
+    def __init__(
+        self,
+        *,
+        events: _abc.Iterable[_tale_pb2.TaleEvent] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Drafts: _TypeAlias = Drafts  # noqa: Y015
+
+@_typing.final
 class Checkpoint(_message.Message):
     """All that the next page needs of the tale so far."""
 

@@ -41,7 +41,7 @@ class TaleService(Protocol):
     """
     Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
     async def create_tale(self, request: CreateTaleRequest, ctx: RequestContext[CreateTaleRequest, CreateTaleResponse], /) -> CreateTaleResponse:
@@ -136,7 +136,7 @@ class TaleService(Protocol):
 
     async def sketch_doodles(self, request: SketchDoodlesRequest, ctx: RequestContext[SketchDoodlesRequest, SketchDoodlesResponse], /) -> SketchDoodlesResponse:
         """
-        Draws new doodles of a word, outside any tale.
+        Draws new doodles of a word, and changes nothing.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -398,7 +398,7 @@ class TaleServiceClient(ConnectClient):
     """
     Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
     def __init__(
@@ -778,7 +778,7 @@ class TaleServiceClient(ConnectClient):
         timeout_ms: int | None = None,
     ) -> SketchDoodlesResponse:
         """
-        Draws new doodles of a word, outside any tale.
+        Draws new doodles of a word, and changes nothing.
         """
         return await self.execute_unary(
             request=request,
@@ -867,7 +867,7 @@ class TaleServiceSync(Protocol):
     """
     Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
     def create_tale(self, request: CreateTaleRequest, ctx: RequestContext[CreateTaleRequest, CreateTaleResponse], /) -> CreateTaleResponse:
@@ -962,7 +962,7 @@ class TaleServiceSync(Protocol):
 
     def sketch_doodles(self, request: SketchDoodlesRequest, ctx: RequestContext[SketchDoodlesRequest, SketchDoodlesResponse], /) -> SketchDoodlesResponse:
         """
-        Draws new doodles of a word, outside any tale.
+        Draws new doodles of a word, and changes nothing.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -1222,7 +1222,7 @@ class TaleServiceClientSync(ConnectClientSync):
     """
     Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
     def __init__(
@@ -1602,7 +1602,7 @@ class TaleServiceClientSync(ConnectClientSync):
         timeout_ms: int | None = None,
     ) -> SketchDoodlesResponse:
         """
-        Draws new doodles of a word, outside any tale.
+        Draws new doodles of a word, and changes nothing.
         """
         return self.execute_unary(
             request=request,

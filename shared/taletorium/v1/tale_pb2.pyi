@@ -1161,22 +1161,28 @@ class SketchDoodlesRequest(_message.Message):
     WORD_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    TALE_ID_FIELD_NUMBER: _builtins.int
     word: _builtins.str
-    """A Quick, Draw! category or any other noun. The call needs the secret key, if the gateway has keys."""
+    """A Quick, Draw! category or any other noun."""
     count: _builtins.int
     """How many, from 1 to 64; 0 means 1."""
     seed: _builtins.int
     """Chosen at random if unset."""
+    tale_id: _builtins.str
+    """The tale whose token is sent, which allows one doodle of a category that RecognizeDoodle offers to children.
+    Without one, the call needs the secret key, if the gateway has keys.
+    """
     def __init__(
         self,
         *,
         word: _builtins.str = ...,
         count: _builtins.int = ...,
         seed: _builtins.int | None = ...,
+        tale_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "count", b"count", "seed", b"seed", "word", b"word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "count", b"count", "seed", b"seed", "tale_id", b"tale_id", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015

@@ -28,7 +28,7 @@ if _version_not_supported:
 class TaleServiceStub:
     """Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
 
@@ -138,7 +138,7 @@ class TaleServiceStub:
 class TaleServiceServicer:
     """Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
 
@@ -248,7 +248,7 @@ class TaleServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SketchDoodles(self, request, context):
-        """Draws new doodles of a word, outside any tale.
+        """Draws new doodles of a word, and changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -384,7 +384,7 @@ def add_TaleServiceServicer_to_server(servicer, server):
 class TaleService:
     """Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
 

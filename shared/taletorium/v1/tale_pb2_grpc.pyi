@@ -29,7 +29,7 @@ GRPC_VERSION: str
 class TaleServiceStub:
     """Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
 
@@ -68,7 +68,7 @@ class TaleServiceStub:
     ShareTale: _grpc.UnaryUnaryMultiCallable[_tale_pb2.ShareTaleRequest, _tale_pb2.ShareTaleResponse]
     """Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share."""
     SketchDoodles: _grpc.UnaryUnaryMultiCallable[_tale_pb2.SketchDoodlesRequest, _tale_pb2.SketchDoodlesResponse]
-    """Draws new doodles of a word, outside any tale."""
+    """Draws new doodles of a word, and changes nothing."""
     ListCharacters: _grpc.UnaryUnaryMultiCallable[_tale_pb2.ListCharactersRequest, _tale_pb2.ListCharactersResponse]
     """Lists the characters to choose from. This and the next two need either key, if the gateway has keys."""
     SuggestCharacter: _grpc.UnaryUnaryMultiCallable[_tale_pb2.SuggestCharacterRequest, _tale_pb2.SuggestCharacterResponse]
@@ -80,7 +80,7 @@ class TaleServiceStub:
 class TaleServiceAsyncStub(TaleServiceStub):
     """Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
 
@@ -116,7 +116,7 @@ class TaleServiceAsyncStub(TaleServiceStub):
     ShareTale: _aio.UnaryUnaryMultiCallable[_tale_pb2.ShareTaleRequest, _tale_pb2.ShareTaleResponse]  # type: ignore[assignment]
     """Gives a guest token for a shared link. A guest can watch and join in, but neither delete nor share."""
     SketchDoodles: _aio.UnaryUnaryMultiCallable[_tale_pb2.SketchDoodlesRequest, _tale_pb2.SketchDoodlesResponse]  # type: ignore[assignment]
-    """Draws new doodles of a word, outside any tale."""
+    """Draws new doodles of a word, and changes nothing."""
     ListCharacters: _aio.UnaryUnaryMultiCallable[_tale_pb2.ListCharactersRequest, _tale_pb2.ListCharactersResponse]  # type: ignore[assignment]
     """Lists the characters to choose from. This and the next two need either key, if the gateway has keys."""
     SuggestCharacter: _aio.UnaryUnaryMultiCallable[_tale_pb2.SuggestCharacterRequest, _tale_pb2.SuggestCharacterResponse]  # type: ignore[assignment]
@@ -127,7 +127,7 @@ class TaleServiceAsyncStub(TaleServiceStub):
 class TaleServiceServicer(metaclass=_abc_1.ABCMeta):
     """Tells a tale together with children.
 
-    A call on a tale needs its token (`Authorization: Bearer TOKEN`) or the secret key (`X-Api-Key`).
+    A call on a tale needs its owner's or a guest's token (`Authorization: Bearer TOKEN`), or the secret key (`X-Api-Key`).
     A write that is sent again with the same `request_id` has its effect once. Use a fresh UUID for each write.
     """
 
@@ -257,7 +257,7 @@ class TaleServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tale_pb2.SketchDoodlesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tale_pb2.SketchDoodlesResponse, _abc.Awaitable[_tale_pb2.SketchDoodlesResponse]]:
-        """Draws new doodles of a word, outside any tale."""
+        """Draws new doodles of a word, and changes nothing."""
 
     @_abc_1.abstractmethod
     def ListCharacters(

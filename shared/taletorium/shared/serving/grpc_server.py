@@ -12,14 +12,12 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import calls
 from taletorium.shared.serving.service import Service
 
 DRAIN_SECONDS = 25
 OPTIONS = [
-    ("grpc.max_receive_message_length", limits.REQUEST_BYTES),
     ("grpc.so_reuseport", 0),  # else a second server silently shares a port that is taken
 ]
 
@@ -29,7 +27,8 @@ Context = grpc.aio.ServicerContext[Any, Any]
 class GrpcServer:
     def __init__(self, services: Sequence[Service], host: str, port: int) -> None:
         self.services = services
-        self._server = grpc.aio.server(options=OPTIONS)
+        largest = ("grpc.max_receive_message_length", max(service.request_bytes for service in services))
+        self._server = grpc.aio.server(options=[*OPTIONS, largest])
         self._health = health.aio.HealthServicer()
         names = [service.descriptor.full_name for service in services]
         for name, service in zip(names, services, strict=True):

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from google.protobuf.descriptor import ServiceDescriptor
 
+from taletorium.shared import limits
 from taletorium.shared.serving.scheduler import Scheduler
 
 
@@ -21,6 +22,8 @@ class Service:
     """
 
     descriptor: ClassVar[ServiceDescriptor]
+    request_bytes: ClassVar[int] = limits.REQUEST_BYTES
+    """A larger request is refused before it is read."""
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
