@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import count
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
 from taletorium.shared.errors import Code, Refusal
+from taletorium.shared.serving import faults
 from taletorium.shared.serving.metrics import BATCH_SECONDS, BATCH_SIZE, QUEUE_DEPTH
 
 Job = TypeVar("Job")
@@ -21,6 +23,18 @@ class Priority(IntEnum):
     RECOGNIZE = 0
     PAGE = 1
     WRITE = 2
+    PAINT = 3
+
+
+class Abandoned(Exception):
+    """Raised inside a long job, when it gives way, if all its callers have left."""
+
+
+@dataclass
+class Entry(Generic[Job, Result]):
+    job: Job
+    result: Future[Result] = field(default_factory=Future)
+    is_wanted: bool = True
 
 
 class Scheduler:
@@ -36,6 +50,10 @@ class Scheduler:
         """Guards every queue's waiting jobs."""
         self._queues: list[Queue[Any, Any]] = []
         self._thread = ThreadPoolExecutor(1, "model")
+        self._watchdog = faults.Watchdog()
+        self._is_waking = False
+        self._in_hand: list[list[Entry[Any, Any]]] = []
+        """The batch that runs, after those that gave way to it."""
 
     def queue(
         self,
@@ -59,19 +77,35 @@ class Scheduler:
         return await asyncio.wrap_future(self._thread.submit(work))
 
     def wake(self) -> None:
-        self._thread.submit(self.give_way, max(Priority) + 1)
+        if not self._is_waking:  # else a thread that never comes free would pile up these calls
+            self._is_waking = True
+            self._thread.submit(self._run_all)
 
     def give_way(self, priority: int) -> None:
         """Runs all that is more urgent. A long job calls this between its steps, so that a guess never waits for it."""
-        while True:
-            with self.lock:
-                urgent = [queue for queue in self._queues if queue.waiting and queue.priority < priority]
-                if not urgent:
-                    return
-                queue = min(urgent, key=lambda queue: (queue.priority, next(iter(queue.waiting))))
-                batch = queue.take_batch()
-            if batch:
-                queue.answer(batch)
+        while queue := self._most_urgent(priority):
+            if batch := queue.take_batch():
+                self._in_hand.append(batch)
+                self._watchdog.step_begins()
+                try:
+                    queue.answer(batch)
+                finally:
+                    self._in_hand.pop()
+        if not self._in_hand:
+            self._watchdog.rest()
+            return
+        self._watchdog.step_begins()
+        if not any(entry.is_wanted for entry in self._in_hand[-1]):
+            raise Abandoned
+
+    def _run_all(self) -> None:
+        self._is_waking = False
+        self.give_way(max(Priority) + 1)
+
+    def _most_urgent(self, priority: int) -> "Queue[Any, Any] | None":
+        with self.lock:
+            urgent = [queue for queue in self._queues if queue.waiting and queue.priority < priority]
+            return min(urgent, key=lambda queue: (queue.priority, next(iter(queue.waiting))), default=None)
 
 
 class Queue(Generic[Job, Result]):
@@ -84,40 +118,46 @@ class Queue(Generic[Job, Result]):
         priority: Priority,
     ) -> None:
         self.priority = priority
-        self.waiting: dict[int, tuple[Job, Future[Result]]] = {}
+        self.waiting: dict[int, Entry[Job, Result]] = {}
         self._scheduler, self._name, self._run_batch, self._batch_size = scheduler, name, run_batch, batch_size
         QUEUE_DEPTH.labels(name).set_function(lambda: len(self.waiting))
 
     async def submit(self, job: Job) -> Result:
         """Waits for the job's result. A caller that is cancelled takes its job out of the queue."""
-        result: Future[Result] = Future()
+        entry: Entry[Job, Result] = Entry(job)
         with self._scheduler.lock:
             if len(self.waiting) >= self._scheduler.queue_limit:
                 raise Refusal(f"the {self._name} queue is full; try again shortly", Code.RESOURCE_EXHAUSTED)
             ticket = next(self._scheduler.tickets)
-            self.waiting[ticket] = job, result
+            self.waiting[ticket] = entry
         self._scheduler.wake()
         try:
-            return await asyncio.wrap_future(result)
+            return await asyncio.wrap_future(entry.result)
         finally:
+            entry.is_wanted = False
             with self._scheduler.lock:
                 self.waiting.pop(ticket, None)
 
-    def take_batch(self) -> list[tuple[Job, Future[Result]]]:
-        taken = [self.waiting.pop(ticket) for ticket in list(self.waiting)[: self._batch_size]]
-        return [(job, result) for job, result in taken if result.set_running_or_notify_cancel()]
+    def take_batch(self) -> list[Entry[Job, Result]]:
+        with self._scheduler.lock:
+            taken = [self.waiting.pop(ticket) for ticket in list(self.waiting)[: self._batch_size]]
+        return [entry for entry in taken if entry.result.set_running_or_notify_cancel()]
 
-    def answer(self, batch: list[tuple[Job, Future[Result]]]) -> None:
+    def answer(self, batch: list[Entry[Job, Result]]) -> None:
         BATCH_SIZE.labels(self._name).observe(len(batch))
         try:
             with BATCH_SECONDS.labels(self._name).time():
-                answers = list(zip(batch, self._run_batch([job for job, _ in batch]), strict=True))
+                answers = list(zip(batch, self._run_batch([entry.job for entry in batch]), strict=True))
         except Exception as error:
+            faults.end_if_gpu_is_broken(error)
             if len(batch) == 1:
-                batch[0][1].set_exception(error)
+                full = Refusal("the GPU's memory is full; try again shortly", Code.RESOURCE_EXHAUSTED)
+                batch[0].result.set_exception(full if faults.is_gpu_full(error) else error)
                 return
-            for entry in batch:  # one caller's bad job must not fail the others'
-                self.answer([entry])
         else:
-            for (_, result), value in answers:
-                result.set_result(value)
+            for entry, value in answers:
+                entry.result.set_result(value)
+            return
+        # One caller's bad job must not fail the others'. This is outside `except`, which holds on to the GPU's memory.
+        for entry in batch:
+            self.answer([entry])
