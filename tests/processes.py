@@ -57,7 +57,9 @@ class Server:
         return True
 
     def listening(self):
-        found = eventually(lambda: self._alive() and re.search(r"gRPC on (\S+), HTTP on (\S+)", self.log.read_text()))
+        found = eventually(
+            lambda: self._alive() and re.search(r'gRPC on (\S+), HTTP on ([^\s"]+)', self.log.read_text())
+        )
         self.address, self.url = found[1], f"http://{found[2]}"
         self.channel = grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)])
         self.stub = TaleServiceStub(self.channel)

@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 import threading
 from contextlib import asynccontextmanager
 
@@ -77,3 +79,66 @@ async def test_a_long_job_gives_way_to_a_more_urgent_one():
     await asyncio.to_thread(started.wait)
     await scheduler.single_queue("guesses", guessed.append, Priority.RECOGNIZE).submit("boat")
     assert (await page, guessed) == ("page", ["boat"])
+
+
+async def test_a_long_job_stops_when_its_caller_leaves():
+    scheduler, started = Scheduler(), threading.Event()
+
+    def write_for_ever(_):
+        started.set()
+        while True:
+            scheduler.give_way(Priority.WRITE)
+
+    (page,) = await waiting(scheduler.single_queue("pages", write_for_ever, Priority.WRITE).submit(0))
+    await asyncio.to_thread(started.wait)
+    page.cancel()
+    assert await scheduler.single_queue("paintings", str, Priority.PAINT).submit(1) == "1"
+
+
+async def test_callers_who_come_and_go_leave_nothing_behind_while_the_model_is_busy():
+    scheduler = Scheduler()
+    queue = scheduler.single_queue("jobs", str)
+    async with busy(scheduler):
+        for job in range(100):
+            (call,) = await waiting(queue.submit(job))
+            call.cancel()
+            await asyncio.wait([call])
+        assert not queue.waiting
+        assert scheduler._thread._work_queue.qsize() <= 1
+
+
+async def test_a_batch_too_large_for_the_gpu_is_split_and_a_job_too_large_may_be_retried():
+    def run(sizes):
+        if sum(sizes) > 10:
+            raise RuntimeError("CUDA out of memory. Tried to allocate 2.00 GiB.")
+        return sizes
+
+    scheduler = Scheduler()
+    queue = scheduler.queue("sizes", run)
+    async with busy(scheduler):
+        tasks = await waiting(queue.submit(6), queue.submit(11), queue.submit(7))
+    six, refusal, seven = await asyncio.gather(*tasks, return_exceptions=True)
+    assert (six, refusal.code, seven) == (6, Code.RESOURCE_EXHAUSTED, 7)
+
+
+ONE_JOB = """
+import asyncio, sys, threading
+from taletorium.shared.serving import Scheduler, faults
+
+def break_the_gpu(_):
+    raise RuntimeError("CUDA error: an illegal memory access was encountered")
+
+def hang(_):
+    threading.Event().wait()
+
+if sys.argv[1] == "hang":
+    faults.STUCK_SECONDS = 0
+asyncio.run(Scheduler().single_queue("jobs", globals()[sys.argv[1]]).submit(0))
+"""
+
+
+@pytest.mark.parametrize(("job", "words"), [("break_the_gpu", "the GPU's state is broken"), ("hang", "in hang")])
+def test_a_broken_gpu_or_a_stuck_model_ends_the_process(job, words):
+    ended = subprocess.run([sys.executable, "-c", ONE_JOB, job], capture_output=True, text=True, timeout=120)
+    assert ended.returncode == 70
+    assert words in ended.stderr

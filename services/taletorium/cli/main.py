@@ -80,6 +80,8 @@ def taletorium() -> None:
 @setting("public-key", default="", help="Allows creating a tale. Safe in a browser.")
 @setting("cors-origin", "cors_origins", multiple=True, metavar="URL", help="A site whose pages may call. Repeatable.")
 @setting("threads", type=click.IntRange(1), help="How many cores the models use. By default, all.")
+@setting("log-format", type=click.Choice(["text", "json"]), default="text", help="json has a line for every call.")
+@setting("traces-url", default="", metavar="URL", help="For OpenTelemetry traces: http://localhost:4318/v1/traces.")
 @address_options
 @writer_options
 def serve(service: str | None, http_port: int | None, grpc_port: int | None, threads: int | None, **given: Any) -> None:
@@ -89,7 +91,9 @@ def serve(service: str | None, http_port: int | None, grpc_port: int | None, thr
     from taletorium.cli import classroom
     from taletorium.cli.serve import serve_until_stopped
     from taletorium.cli.suite import LOOPBACK, Settings, data_folder
+    from taletorium.shared.serving import telemetry
 
+    telemetry.configure(service or "suite", given.pop("log_format"), given.pop("traces_url"))
     host, is_classroom = given.pop("host"), given.pop("classroom")
     if is_classroom and service in MODEL_SERVICES:
         raise Refusal(f"--classroom is for the whole suite or the gateway, not for {service}")

@@ -14,8 +14,6 @@ log = logging.getLogger("taletorium")
 
 
 async def serve_until_stopped(service: str | None, settings: suite.Settings, is_classroom: bool = False) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    log.setLevel(logging.INFO)
     if service in MODEL_SERVICES:
         running = suite.model_service(service, settings)
     else:

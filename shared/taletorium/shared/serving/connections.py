@@ -34,6 +34,7 @@ CHANNEL_OPTIONS = [
     ("grpc.max_reconnect_backoff_ms", 1_000),
     ("grpc.min_reconnect_backoff_ms", 3_000),  # despite its name, how long a handshake may take
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
+    ("grpc.keepalive_time_ms", PING_MS),
     ("grpc.keepalive_timeout_ms", SILENCE_MS),
     ("grpc.http2.ping_timeout_ms", SILENCE_MS),
     ("grpc.http2.max_pings_without_data", 0),

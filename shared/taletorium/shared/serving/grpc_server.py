@@ -13,7 +13,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from taletorium.shared.errors import Refusal
-from taletorium.shared.serving import calls
+from taletorium.shared.serving import calls, connections
 from taletorium.shared.serving.service import Service
 
 DRAIN_SECONDS = 25
@@ -28,7 +28,9 @@ class GrpcServer:
     def __init__(self, services: Sequence[Service], host: str, port: int) -> None:
         self.services = services
         largest = ("grpc.max_receive_message_length", max(service.request_bytes for service in services))
-        self._server = grpc.aio.server(options=[*OPTIONS, largest])
+        is_public = services[0].descriptor.name == "TaleService"
+        internal = {} if is_public else connections.MODEL_SERVER_OPTIONS
+        self._server = grpc.aio.server(options=[*OPTIONS, largest, *internal.items()])
         self._health = health.aio.HealthServicer()
         names = [service.descriptor.full_name for service in services]
         for name, service in zip(names, services, strict=True):
