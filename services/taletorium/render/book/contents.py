@@ -1,0 +1,69 @@
+"""What goes into a book, whatever its format."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from taletorium.render.description import describe
+from taletorium.render.svg import page_svg, portrait_svg
+from taletorium.v1.page_pb2 import CastMember, Node, Page
+from taletorium.v1.tale_pb2 import Tale
+
+MOST_UNCAST_PORTRAITS = 4
+
+
+@dataclass(frozen=True)
+class Picture:
+    svg: str
+    """Empty for one of the cast who is on no page yet."""
+    description: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Contents:
+    title: str
+    cast: list[Picture]
+    pages: list[Picture]
+    has_ended: bool
+
+
+def contents_of(tale: Tale) -> Contents:
+    pages = [Picture(page_svg(page), describe(page), page.text) for page in tale.pages]
+    return Contents(tale.title, _cast(tale), pages, has_ended=any(page.is_ending for page in tale.pages[-1:]))
+
+
+def _cast(tale: Tale) -> list[Picture]:
+    """Each as they first appeared. A tale with no cast shows those of whom it speaks most."""
+    nodes: dict[str, Node] = {}
+    mentions: Counter[str] = Counter()
+    for node in (node for page in tale.pages for node in page.nodes):
+        nodes.setdefault(node.id, node)
+        mentions[node.id] += len(node.mentions)
+    if not tale.cast:
+        leads = [nodes[id] for id, count in mentions.most_common(MOST_UNCAST_PORTRAITS) if count]
+        return [_portrait(node, _caption(node)) for node in leads]
+    portraits = {}
+    for number, member in sorted(enumerate(tale.cast), key=lambda entry: not entry[1].name):  # the named choose first
+        player = max(nodes.values(), key=lambda node: _likeness(member, node), default=None)
+        if player and any(_likeness(member, player)):
+            portraits[number] = _portrait(nodes.pop(player.id), _caption(member))
+    return [portraits.get(number) or Picture("", "", _caption(member)) for number, member in enumerate(tale.cast)]
+
+
+def _likeness(member: CastMember, node: Node) -> tuple[bool, bool]:
+    """The graph may shorten "Queen Bea" to "Bea", and "black cat" to "cat"."""
+    is_named = node.name != node.kind
+    shares_name = is_named and bool(set(member.name.split()) & set(node.name.split()))
+    return shares_name, f" {member.kind}".endswith(f" {node.kind}") and (shares_name or not (is_named and member.name))
+
+
+def _caption(one: CastMember | Node) -> str:
+    return one.name if one.name and one.name != one.kind else f"the {one.kind}"
+
+
+def _portrait(node: Node, caption: str) -> Picture:
+    alone = Node()
+    alone.CopyFrom(node)
+    alone.ClearField("box")
+    alone.aspect = node.aspect or 1
+    return Picture(portrait_svg(alone), describe(Page(nodes=[alone])), caption)
