@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from taletorium.cli.client import connect, report
+from taletorium.cli.connection import connect, report
 from taletorium.cli.output import parse_formats, write_tale
 from taletorium.cli.story_files import read_story
 from taletorium.shared.errors import Refusal
-from taletorium.v1.tale_pb2 import AdvanceTaleRequest, CreateTaleRequest
 
 SERVICES = ("graph", "mapping", "layout", "sketch", "render")
 
@@ -21,11 +20,10 @@ async def draw_stories(
     out.mkdir(parents=True, exist_ok=True)
     async with connect(gateway, api_key, SERVICES) as client:
         for file, story in zip(files, stories, strict=True):
-            request = CreateTaleRequest(title=story.title, page_count=len(story.pages), seed=seed, unscreened=True)
-            tale = await client.create_tale(request)
+            tale = await client.create_tale(story.title, page_count=len(story.pages), seed=seed, unscreened=True)
             for told, text in enumerate(story.pages):
-                await tale.advance(AdvanceTaleRequest(after_page=told, text=text, unscreened=True))
-            await write_tale(tale, out / file.stem, wanted)
+                await tale.next_page(after_page=told, text=text, unscreened=True)
+            await write_tale(tale, out / file.stem, wanted, is_stored=bool(gateway))
             report(f"{out / file.stem}: {len(story.pages)} page{'s' * (len(story.pages) != 1)}")
 
 

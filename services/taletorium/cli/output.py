@@ -4,27 +4,31 @@ from pathlib import Path
 
 from google.protobuf.json_format import MessageToJson
 
-from taletorium.cli.client import OpenTale
+from taletorium.client import AsyncTale
+from taletorium.client.calls import Book
 from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
 
-FORMATS = ("json", "svg")
-LACKING = {"png": "paint pages", "pdf": "make books", "html": "make books"}
+BOOK_FILES: dict[Book, str] = {"pdf": "book.pdf", "coloring": "coloring-book.pdf", "html": "book.html"}
+FORMATS = ("json", "svg", *BOOK_FILES)
 
 
 def parse_formats(text: str) -> set[str]:
-    formats = [name.strip().lower() for name in text.split(",") if name.strip()]
+    formats = text.lower().replace("colouring", "coloring").replace(",", " ").split()
     for name in formats or [""]:
-        if name in LACKING:
-            message = f"this version of Taletorium cannot {LACKING[name]} (--format {name}); it writes json and svg"
+        if name == "png":
+            message = f"this version of Taletorium cannot paint pages (--format png); it writes {', '.join(FORMATS)}"
             raise Refusal(message, Code.UNIMPLEMENTED)
         if name not in FORMATS:
-            raise Refusal(f"--format has {name!r}; it takes json and svg")
+            raise Refusal(f"--format has {name!r}; it takes {', '.join(FORMATS)}")
     return set(formats)
 
 
-async def write_tale(tale: OpenTale, folder: Path, formats: set[str]) -> None:
+async def write_tale(tale: AsyncTale, folder: Path, formats: set[str], is_stored: bool = False) -> None:
     told = await tale.read()
+    if not is_stored:  # these die with the command's database, and without them a seed repeats the file exactly
+        told.ClearField("id")
+        told.ClearField("create_time")
     folder.mkdir(parents=True, exist_ok=True)
     if "json" in formats:
         text = MessageToJson(
@@ -37,6 +41,9 @@ async def write_tale(tale: OpenTale, folder: Path, formats: set[str]) -> None:
         (folder / "tale.json").write_text(text + "\n", encoding="utf-8")
     if "svg" in formats:
         for page in told.pages:
-            (folder / f"page-{page.number}.svg").write_bytes(await tale.svg(page.number))
+            (folder / f"page-{page.number}.svg").write_bytes(await tale.picture(page.number))
         for number in range(told.told_pages + 1, limits.PAGES + 1):  # the end of a longer tale that this one replaces
             (folder / f"page-{number}.svg").unlink(missing_ok=True)
+    for book, name in BOOK_FILES.items():
+        if book in formats:
+            (folder / name).write_bytes(await tale.export(book))

@@ -1,0 +1,128 @@
+"""The client for asyncio. It has the methods of the blocking one, to be awaited."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Coroutine
+from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import grpc
+
+from taletorium.client import calls
+from taletorium.client.exchanges import Exchange
+from taletorium.client.line import ADDRESS, RETRY_SECONDS, TIMEOUT_SECONDS, Line, Tries, named_after, open_channel
+from taletorium.client.retries import TaleError
+
+Arguments = ParamSpec("Arguments")
+Item = TypeVar("Item")
+
+
+class _Caller:
+    _line: Line[grpc.aio.Channel]
+
+    async def _run(self, exchange: Exchange[Item]) -> AsyncGenerator[Item, None]:
+        tries = Tries(self._line, exchange)
+        while not exchange.is_done:
+            await asyncio.sleep(tries.pause)
+            call = tries.send()
+            try:
+                async for reply in call:
+                    for item in exchange.on_reply(reply):
+                        yield item
+                for item in exchange.on_end():
+                    yield item
+            except (grpc.RpcError, TaleError) as fault:
+                for item in tries.recover(fault):
+                    yield item
+            finally:
+                call.cancel()
+
+
+def _streams(
+    call: Callable[Arguments, Exchange[Item]],
+) -> Callable[Concatenate[_Caller, Arguments], AsyncGenerator[Item, None]]:
+    @named_after(call)
+    def method(self: _Caller, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> AsyncGenerator[Item, None]:
+        return self._run(call(*args, **kwargs))
+
+    return method
+
+
+def _returns(
+    call: Callable[Arguments, Exchange[Item]],
+) -> Callable[Concatenate[_Caller, Arguments], Coroutine[Any, Any, Item]]:
+    @named_after(call)
+    async def method(self: _Caller, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Item:
+        (result,) = [item async for item in self._run(call(*args, **kwargs))]
+        return result
+
+    return method
+
+
+class AsyncTale(_Caller):
+    """One tale on a gateway. `AsyncClient.create_tale` and `AsyncClient.open_tale` give these."""
+
+    def __init__(self, line: Line[grpc.aio.Channel]) -> None:
+        self._line, self.id, self.token = line, line.tale_id, line.token
+
+    advance = _streams(calls.advance)
+    next_page = _returns(calls.next_page)
+    redo = _streams(calls.redo)
+    watch = _streams(calls.watch)
+    read = _returns(calls.read)
+    recognize = _returns(calls.recognize)
+    sketch = _returns(calls.sketch)
+    add_doodle = _returns(calls.add_doodle)
+    move = _returns(calls.move)
+    remove = _returns(calls.remove)
+    undo = _returns(calls.undo)
+    picture = _returns(calls.picture)
+    export = _returns(calls.export)
+    share = _returns(calls.share)
+    delete = _returns(calls.delete)
+
+
+def _opens(
+    call: Callable[Arguments, Exchange[tuple[str, str]]],
+) -> Callable[Concatenate["AsyncClient", Arguments], Coroutine[Any, Any, AsyncTale]]:
+    @named_after(call)
+    async def method(self: "AsyncClient", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> AsyncTale:
+        return self.open_tale(*await _returns(call)(self, *args, **kwargs))
+
+    return method
+
+
+class AsyncClient(_Caller):
+    """A gateway, at its gRPC port: `HOST:PORT`, or `https://HOST:PORT` for TLS."""
+
+    def __init__(
+        self,
+        address: str = ADDRESS,
+        api_key: str = "",
+        *,
+        retry_seconds: float = RETRY_SECONDS,
+        timeout_seconds: float = TIMEOUT_SECONDS,
+        credentials: grpc.ChannelCredentials | None = None,
+    ) -> None:
+        self.channel = open_channel(address, credentials, grpc.aio.insecure_channel, grpc.aio.secure_channel)
+        self._line = Line(self.channel, retry_seconds, timeout_seconds, api_key)
+
+    create_tale = _opens(calls.create_tale)
+    list_tales = _streams(calls.list_tales)
+    list_characters = _returns(calls.list_characters)
+    suggest_character = _returns(calls.suggest_character)
+    suggest_titles = _returns(calls.suggest_titles)
+    sketch = _returns(calls.sketch)
+    recognize = _returns(calls.recognize)
+
+    def open_tale(self, tale_id: str, token: str = "") -> AsyncTale:
+        """With the owner's or a guest's token, or with none under the secret key."""
+        return AsyncTale(replace(self._line, tale_id=tale_id, token=token))
+
+    async def close(self) -> None:
+        await self.channel.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
