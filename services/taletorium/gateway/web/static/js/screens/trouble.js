@@ -1,0 +1,42 @@
+// Stands in for a screen that could not be made.
+
+import { rememberKey } from "../api/links.js";
+import { bar, goTo, heading, smallButton } from "../ui/bar.js";
+import { button, html, icon, textBox } from "../ui/dom.js";
+import { explain } from "../ui/notice.js";
+import { say } from "../ui/voice.js";
+
+const NO_SUCH_TALE = "That tale is not here any more, or its link is not whole.";
+const NEEDS_KEY = "To start tales on this device, open the classroom link, or enter the public key.";
+
+export function troubleScreen(error, tryAgain) {
+  const needsKey = error.code === "unauthenticated";
+  const isLost = ["not_found", "permission_denied"].includes(error.code);
+  const key = textBox({ id: "key", required: true, autocapitalize: "none" });
+
+  function onsubmit(event) {
+    event.preventDefault();
+    if (needsKey) rememberKey(key.value);
+    tryAgain();
+  }
+
+  function goHome() {
+    if (location.hash === "#/") tryAgain();
+    else goTo("");
+  }
+
+  say("Please ask a grown-up to help.");
+  return html(
+    "div",
+    { class: "screen" },
+    bar(smallButton("home", "My shelf", goHome), heading("Ask a grown-up")),
+    html(
+      "form",
+      { class: "card trouble", onsubmit },
+      icon("cloud"),
+      html("p", {}, needsKey ? NEEDS_KEY : isLost ? NO_SUCH_TALE : explain(error)),
+      needsKey && [html("label", { for: "key" }, "Classroom link or public key"), key],
+      isLost ? button("home", "Go home", goHome) : button("again", "Try again", null, { type: "submit" }),
+    ),
+  );
+}

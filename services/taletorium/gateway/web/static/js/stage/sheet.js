@@ -1,0 +1,60 @@
+// One page of the book: its picture, the handles on it, and its words.
+
+import { smallButton } from "../ui/bar.js";
+import { html, icon } from "../ui/dom.js";
+import { hush, isMuted } from "../ui/voice.js";
+import { Handles } from "./handles.js";
+import { Picture } from "./picture.js";
+import { Words } from "./words.js";
+
+export class Sheet {
+  #picture = new Picture();
+  #words = new Words();
+  #waiting = html("div", { class: "waiting", role: "img", "aria-label": "The picture is coming" }, icon("pencil"));
+  #listen = smallButton("listen", "Read to me", () => this.#readAloud(), "needs-voice");
+  #handles;
+  #drawing;
+  #page;
+  #telling;
+
+  /** `actions` are the handles'. The drawing's pad lies over the picture, and its guesses take the words' place. */
+  constructor(actions, drawing) {
+    this.#handles = new Handles(this.#picture, actions);
+    this.#drawing = drawing;
+    this.stage = html("div", { class: "stage", tabindex: -1 }, this.#picture.element, this.#waiting, this.#handles.element, drawing.pad);
+    this.text = html("div", { class: "text" }, this.#words.element, this.#listen);
+    this.element = html("div", { class: "desk" }, html("div", { class: "sheet" }, this.stage, this.text, drawing.guesses));
+  }
+
+  showDraft(sentences) {
+    if (this.#page) hush();
+    this.#page = this.#telling = null;
+    this.#words.show(sentences.join(" "));
+    this.#showPicture(undefined, [], "look");
+  }
+
+  showPage(page, picture, outbox, tool) {
+    const isNew = page.toldAt !== this.#telling;
+    [this.#page, this.#telling] = [page, page.toldAt];
+    this.#words.show(page.text);
+    // A picture from before the page was told again is of other words.
+    this.#showPicture(picture?.revision >= page.toldAt ? picture : undefined, outbox, tool);
+    if (isNew && !this.#drawing.isOpen) isMuted() ? hush() : this.#readAloud();
+  }
+
+  #showPicture(picture, outbox, tool) {
+    this.#handles.show(this.#picture.show(picture, this.#telling, outbox), tool);
+    this.#waiting.hidden = Boolean(picture) || this.#drawing.isOpen;
+    this.#listen.disabled = !this.#page;
+    this.text.hidden = this.#handles.element.hidden = this.#drawing.isOpen;
+    this.#drawing.pad.hidden = this.#drawing.guesses.hidden = !this.#drawing.isOpen;
+  }
+
+  /** Whoever is named gives a hop. */
+  #readAloud() {
+    const { nodes } = this.#page;
+    this.#words.readAloud((at) => {
+      for (const { id, mentions } of nodes) if (mentions.some(({ start }) => start === at)) this.#picture.hop(id);
+    });
+  }
+}

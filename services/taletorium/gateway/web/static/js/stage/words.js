@@ -1,0 +1,52 @@
+// A page's words: they appear as they are written, and light up as they are read aloud.
+
+import { html, prefersStillness } from "../ui/dom.js";
+import { recite } from "../ui/voice.js";
+
+const WORD_MS = 45;
+const ALL_WORDS_MS = 1500;
+const SENTENCE = /\S.*?(?:[.!?]+["”’']*(?=\s+[^\sa-z])|$)/gs;
+
+export class Words {
+  element = html("p", { class: "words", tabindex: 0, "aria-live": "polite" });
+  #text = "";
+  /** `{ start, end, span }`, in UTF-16 units of the text. */
+  #words = [];
+
+  /** Words that are already there stay, so that a screen reader hears only the new ones. */
+  show(text) {
+    if (text === this.#text) return;
+    if (!text.startsWith(this.#text)) {
+      [this.#text, this.#words] = ["", []];
+      this.element.replaceChildren();
+    }
+    const added = [...text.slice(this.#text.length).matchAll(/(\s*)(\S+)/g)];
+    const pace = Math.min(WORD_MS, ALL_WORDS_MS / added.length);
+    const run = html("span");
+    added.forEach(({ 1: space, 2: word, index }, count) => {
+      const [span, start] = [html("span", {}, word), this.#text.length + index + space.length];
+      this.#words.push({ start, end: start + word.length, span });
+      run.append(space, span);
+      if (!prefersStillness()) span.animate({ opacity: [0, 1] }, { delay: count * pace, duration: 300, fill: "backwards" });
+    });
+    this.element.append(run);
+    this.#text = text;
+  }
+
+  /** `onWord` gets each word's place in code points, as mentions count them. */
+  readAloud(onWord) {
+    const [text, words] = [this.#text, this.#words];
+    const sentences = [...text.matchAll(SENTENCE)];
+    const light = (from, to) => {
+      for (const { start, end, span } of words) span.classList.toggle("lit", end > from && start < to);
+      this.element.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
+    };
+    const follow = (number, character) => {
+      const { index, 0: sentence } = sentences[number];
+      if (character < 0) return light(index, index + sentence.length);
+      light(index + character, index + character + 1);
+      onWord([...text.slice(0, index + character)].length);
+    };
+    recite(sentences.map(([sentence]) => sentence), follow, () => light(0, 0));
+  }
+}

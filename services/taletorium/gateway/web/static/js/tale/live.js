@@ -1,0 +1,149 @@
+// An open tale, kept in step with the gateway. It fires "change", and "refusal" when a write is turned down.
+
+import { call, newRequestId, stream } from "../api/connect.js";
+import { patiently } from "../api/retry.js";
+import { applyEvent } from "./events.js";
+import { Pictures } from "./pictures.js";
+import { saveTale } from "./storage.js";
+import { watch } from "./watch.js";
+
+const PAGE_CALLS = ["AdvanceTale", "RedoPage"];
+
+/** For a tale's outbox. */
+export function newWrite(tale, method, fields) {
+  return { method, request: { taleId: tale.id, requestId: newRequestId(), ...fields } };
+}
+
+export class LiveTale extends EventTarget {
+  /** The page being written: `{ attemptId, number, sentences }`. */
+  draft = null;
+  isConnected = true;
+  /** The gateway no longer has the tale. This device's copy can still be read. */
+  isGone = false;
+  #signal;
+  #finishedAttempts = new Set();
+  #fetching = null;
+  #isSending = false;
+  #isChanged = false;
+
+  constructor(tale, signal) {
+    super();
+    this.tale = tale;
+    this.pictures = new Pictures(tale, signal);
+    this.#signal = signal;
+  }
+
+  async open() {
+    await this.pictures.loadKept();
+    const onConnection = (isConnected) => this.#setConnected(isConnected);
+    watch(this.tale, this.#signal, { newReader: () => this.#newReader(), onConnection }).catch((error) => {
+      this.isGone = true;
+      this.#refuse(error, { method: "WatchTale" });
+    });
+    this.#fetchPictures();
+    this.#sendOutbox();
+  }
+
+  /** Stores a write on the device, and then sends it until it is answered. Its request id makes that safe. */
+  send(method, fields = {}) {
+    this.tale.outbox.push(newWrite(this.tale, method, fields));
+    this.#changed();
+    this.#sendOutbox();
+  }
+
+  /** The number of the page that is being written or is asked for, or 0. */
+  get comingPage() {
+    const asked = this.tale.outbox.find(({ method }) => PAGE_CALLS.includes(method));
+    if (this.draft || !asked || asked.isAnswered) return this.draft?.number ?? 0;
+    const told = this.tale.pages.length;
+    if (asked.method === "RedoPage") return told;
+    return (asked.request.afterPage ?? told) < told ? 0 : told + 1;
+  }
+
+  async #sendOutbox() {
+    if (this.#isSending) return;
+    this.#isSending = true;
+    for (let write; (write = this.tale.outbox[0]); ) {
+      let refusal;
+      try {
+        await saveTale(this.tale);
+        await patiently(() => this.#write(write), this.#signal);
+        write.isAnswered = true;
+        await this.#fetchPictures(); // a move is shown from the outbox until the picture has it
+      } catch (error) {
+        refusal = error;
+      }
+      if (this.#signal.aborted) return;
+      this.tale.outbox.shift();
+      if (refusal) this.#refuse(refusal, write);
+      this.#changed();
+    }
+    this.#isSending = false;
+  }
+
+  async #write({ method, request }) {
+    const read = this.#newReader();
+    if (!PAGE_CALLS.includes(method)) return read((await call(method, request, this.tale)).event);
+    try {
+      for await (const { event } of stream(method, request, this.tale, this.#signal)) read(event);
+    } finally {
+      this.draft = null;
+    }
+  }
+
+  /** A page's drafts come both on its own stream and on the watch, so each stream counts its sentences. */
+  #newReader() {
+    let sentences = 0;
+    return (event) => {
+      const { attemptId, pageNumber } = event;
+      if (event.pageTold || event.attemptWithdrawn) {
+        this.#finishedAttempts.add(attemptId);
+        if (event.pageTold || this.draft?.attemptId === attemptId) this.draft = null;
+      } else if (!event.sequence && !this.#finishedAttempts.has(attemptId)) {
+        if (this.draft?.attemptId !== attemptId) this.draft = { attemptId, number: pageNumber, sentences: [] };
+        if (event.pageStarted) sentences = 0;
+        if (event.sentence) this.draft.sentences[sentences++] = event.sentence;
+      }
+      if (event.sequence) applyEvent(this.tale, event);
+      this.#changed();
+    };
+  }
+
+  #fetchPictures() {
+    const fetchStale = async () => {
+      for (let page; (page = this.pictures.stalePage()); ) {
+        await this.pictures.fetch(page);
+        this.#changed();
+      }
+    };
+    this.#fetching ??= patiently(fetchStale, this.#signal)
+      .catch(() => {}) // the watch reports a tale that is gone
+      .finally(() => (this.#fetching = null));
+    return this.#fetching;
+  }
+
+  #setConnected(isConnected) {
+    if (isConnected === this.isConnected) return;
+    this.isConnected = isConnected;
+    if (!isConnected) this.draft = null;
+    this.#changed();
+  }
+
+  #refuse(error, write) {
+    this.dispatchEvent(new CustomEvent("refusal", { detail: { error, ...write } }));
+    this.#changed();
+  }
+
+  /** A burst of events is saved and shown once. */
+  #changed() {
+    if (this.#isChanged) return;
+    this.#isChanged = true;
+    setTimeout(() => {
+      this.#isChanged = false;
+      if (this.#signal.aborted) return;
+      saveTale(this.tale);
+      this.dispatchEvent(new Event("change"));
+      if (!this.isGone && this.pictures.stalePage()) this.#fetchPictures();
+    });
+  }
+}

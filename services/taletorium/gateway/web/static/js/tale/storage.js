@@ -1,0 +1,35 @@
+// This device's tales and their pictures, in IndexedDB.
+
+const database = new Promise((resolve, reject) => {
+  const opening = indexedDB.open("taletorium", 1);
+  opening.onupgradeneeded = () => {
+    opening.result.createObjectStore("tales", { keyPath: "id" });
+    opening.result.createObjectStore("pictures", { keyPath: ["taleId", "number"] });
+  };
+  opening.onsuccess = () => resolve(opening.result);
+  opening.onerror = () => reject(opening.error);
+});
+
+async function inStore(name, mode, ask) {
+  const transaction = (await database).transaction(name, mode);
+  const request = ask(transaction.objectStore(name));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+export const loadTales = () => inStore("tales", "readonly", (tales) => tales.getAll());
+export const loadTale = (id) => inStore("tales", "readonly", (tales) => tales.get(id));
+export const saveTale = (tale) => inStore("tales", "readwrite", (tales) => tales.put(tale));
+export const loadPicture = (taleId, number) => inStore("pictures", "readonly", (all) => all.get([taleId, number]));
+export const savePicture = (picture) => inStore("pictures", "readwrite", (all) => all.put(picture));
+
+export async function shelvedTale(id = "") {
+  return (await loadTale(id)) ?? Promise.reject(Object.assign(new Error("no such tale"), { code: "not_found" }));
+}
+
+export async function forgetTale(id) {
+  await inStore("pictures", "readwrite", (all) => all.delete(IDBKeyRange.bound([id, 0], [id, Infinity])));
+  await inStore("tales", "readwrite", (tales) => tales.delete(id));
+}

@@ -1,0 +1,1 @@
+export const withArticle = (noun) => `${/^(?!uni)[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
