@@ -9,6 +9,9 @@ export function willPass({ code, message }) {
   return isBusy || code === "unavailable" || code === "deadline_exceeded";
 }
 
+/** The tale is deleted, or the token is no longer good for it. */
+export const isLost = ({ code }) => code === "not_found" || code === "permission_denied";
+
 /** Waits longer after each failure, and by chance, so that a class does not come back at once. */
 export function backOff(failures) {
   const wait = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** failures) * (0.5 + Math.random() / 2);
@@ -20,7 +23,7 @@ export function backOff(failures) {
 }
 
 /** Runs `work` until it succeeds, is refused for good, or `signal` aborts. */
-export async function patiently(work, signal, onTrouble = () => {}) {
+export async function patiently(work, signal) {
   for (let failures = 0; ; failures++) {
     signal.throwIfAborted();
     try {
@@ -28,7 +31,6 @@ export async function patiently(work, signal, onTrouble = () => {}) {
     } catch (error) {
       signal.throwIfAborted();
       if (!willPass(error)) throw error;
-      onTrouble(error);
     }
     await backOff(failures);
   }

@@ -2,8 +2,8 @@
 
 import { bytesOf, stream } from "../api/connect.js";
 import { askForWish } from "../dialogs/wish.js";
-import { newWrite } from "../tale/live.js";
-import { saveTale, shelvedTale } from "../tale/storage.js";
+import { LiveTale } from "../tale/live.js";
+import { shelvedTale } from "../tale/storage.js";
 import { bar, goTo, heading, homeButton } from "../ui/bar.js";
 import { button, html } from "../ui/dom.js";
 import { complain, notify } from "../ui/notice.js";
@@ -20,10 +20,12 @@ const DOWNLOAD_MS = 60_000;
 
 export async function endingScreen(signal, id) {
   const tale = await shelvedTale(id);
+  // It stays open here, so that the last moves are sent and the last pictures are kept.
+  const live = new LiveTale(tale, signal);
+  await live.open();
 
-  async function wishOn(wish) {
-    tale.outbox.push(newWrite(tale, "AdvanceTale", { wish }));
-    await saveTale(tale);
+  function wishOn(wish) {
+    live.send("AdvanceTale", { wish });
     goTo(`tale/${id}`);
   }
 

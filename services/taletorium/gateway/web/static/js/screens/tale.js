@@ -1,5 +1,6 @@
 // The open book, with a child's tools around it.
 
+import { isLost } from "../api/retry.js";
 import { inviteFriends } from "../dialogs/share.js";
 import { askForPage, askForWish } from "../dialogs/wish.js";
 import { Drawing } from "../stage/drawing.js";
@@ -12,6 +13,7 @@ import { complain, notify } from "../ui/notice.js";
 import { say } from "../ui/voice.js";
 
 const MOST_DOTS = 12;
+const DELETED = "This tale was deleted. You can still read your copy.";
 
 /** Opens at the page that the address names, or else at the last. */
 export async function taleScreen(signal, id, firstPage) {
@@ -33,11 +35,11 @@ class TaleScreen {
     draw: button("pencil", "Draw", () => this.#drawing.open()),
     move: button("hand", "Move", () => this.#pick("move", "Drag someone to move them.")),
     rub: button("eraser", "Rub out", () => this.#pick("rub", "Touch something to rub it out.")),
-    undo: button("undo", "Undo", () => this.#live.send("UndoMove")),
+    undo: button("undo", "Undo", () => this.#undo()),
     wish: button("wish", "Wish", () => this.#askFor("wish")),
     again: button("again", "Tell again", () => this.#live.send("RedoPage")),
     write: button("write", "Write", () => this.#askFor("text")),
-    back: button("back", "Back", () => this.#turnTo(this.#number - 1), { class: "turn-back" }),
+    back: button("back", "Back", () => this.#turnTo(this.#number - 1)),
     next: button("next", "Next", () => this.#turnOn(), { class: "go" }),
   };
 
@@ -49,7 +51,7 @@ class TaleScreen {
     this.#sheet = new Sheet({ move, remove: (node) => this.#rubOut(node) }, this.#drawing);
     const { draw, move: hand, rub, undo, wish, again, write, back, next } = this.#buttons;
     this.tools = html("div", { class: "tools", role: "group", "aria-label": "Change the picture" }, draw, hand, rub, undo);
-    this.turns = html("div", { class: "turns", role: "group", "aria-label": "Go on with the tale" }, back, wish, again, write, next);
+    this.turns = html("div", { class: "turns", role: "group", "aria-label": "Go on with the tale" }, wish, again, write, back, next);
     this.element = html(
       "div",
       { class: "screen book" },
@@ -69,7 +71,7 @@ class TaleScreen {
     live.addEventListener("change", () => this.#show());
     live.addEventListener("refusal", ({ detail }) => this.#refused(detail));
     addEventListener("keydown", (event) => this.#turnByKey(event), { signal });
-    if (!tale.pages.length && !live.comingPage) live.send("AdvanceTale", { afterPage: 0 });
+    if (tale.isOwner && !tale.pages.length && !live.comingPage) live.send("AdvanceTale", { afterPage: 0 });
     this.#show();
   }
 
@@ -148,7 +150,12 @@ class TaleScreen {
 
   #rubOut({ id, name }) {
     this.#live.send("RemoveCharacter", { nodeId: id });
-    this.#pick("move", `Goodbye, ${name}!`);
+    this.#pick("move", `Goodbye, ${name}!`); // one at a time, or a small hand would clear the page
+  }
+
+  #undo() {
+    this.#live.send("UndoMove");
+    this.#pick("move", "Back it goes!");
   }
 
   #askFor(field, refused) {
@@ -168,10 +175,10 @@ class TaleScreen {
   /** Whatever the child made comes back to be mended. */
   #refused({ error, method, request = {} }) {
     const field = ["wish", "text"].find((name) => request[name]);
-    if (field) return this.#askFor(field, { words: request[field], error });
-    if (method === "AddDoodle" && !this.#live.isGone) this.#drawing.reopen(request, error);
-    if (error.code !== "not_found") return document.querySelector("dialog") || complain(error);
-    notify(request.nodeId ? "That one has already gone." : "This tale was deleted. You can still read your copy.", "cloud");
+    if (field && !isLost(error)) return this.#askFor(field, { words: request[field], error });
+    if (method === "AddDoodle" && !isLost(error)) this.#drawing.reopen(request, error);
+    if (isLost(error)) notify(request.nodeId ? "That one has already gone." : DELETED, "cloud");
+    else if (!document.querySelector("dialog")) complain(error);
   }
 }
 

@@ -1,17 +1,17 @@
 // Stands in for a screen that could not be made.
 
 import { rememberKey } from "../api/links.js";
+import { isLost } from "../api/retry.js";
 import { bar, goTo, heading, smallButton } from "../ui/bar.js";
 import { button, html, icon, textBox } from "../ui/dom.js";
 import { explain } from "../ui/notice.js";
 import { say } from "../ui/voice.js";
 
-const NO_SUCH_TALE = "That tale is not here any more, or its link is not whole.";
+const NO_SUCH_TALE = "That tale was deleted, or part of its link is missing.";
 const NEEDS_KEY = "To start tales on this device, open the classroom link, or enter the public key.";
 
 export function troubleScreen(error, tryAgain) {
   const needsKey = error.code === "unauthenticated";
-  const isLost = ["not_found", "permission_denied"].includes(error.code);
   const key = textBox({ id: "key", required: true, autocapitalize: "none" });
 
   function onsubmit(event) {
@@ -34,9 +34,9 @@ export function troubleScreen(error, tryAgain) {
       "form",
       { class: "card trouble", onsubmit },
       icon("cloud"),
-      html("p", {}, needsKey ? NEEDS_KEY : isLost ? NO_SUCH_TALE : explain(error)),
+      html("p", {}, needsKey ? NEEDS_KEY : isLost(error) ? NO_SUCH_TALE : explain(error)),
       needsKey && [html("label", { for: "key" }, "Classroom link or public key"), key],
-      isLost ? button("home", "Go home", goHome) : button("again", "Try again", null, { type: "submit" }),
+      isLost(error) ? button("home", "Go home", goHome) : button("again", "Try again", null, { type: "submit" }),
     ),
   );
 }

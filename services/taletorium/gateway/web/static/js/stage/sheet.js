@@ -7,11 +7,17 @@ import { Handles } from "./handles.js";
 import { Picture } from "./picture.js";
 import { Words } from "./words.js";
 
+// Said after the first pages, so that a child who cannot read finds the tools.
+const HINTS = [
+  "Now press the pencil to draw something, or the green arrow to turn the page.",
+  "You can drag anyone to a new place, or press the magic wand to make a wish.",
+];
+
 export class Sheet {
   #picture = new Picture();
   #words = new Words();
   #waiting = html("div", { class: "waiting", role: "img", "aria-label": "The picture is coming" }, icon("pencil"));
-  #listen = smallButton("listen", "Read to me", () => this.#readAloud(), "needs-voice");
+  #listen = smallButton("listen", "Read to me", () => this.#readAloud(), "needs-voice listen");
   #handles;
   #drawing;
   #page;
@@ -21,8 +27,9 @@ export class Sheet {
   constructor(actions, drawing) {
     this.#handles = new Handles(this.#picture, actions);
     this.#drawing = drawing;
-    this.stage = html("div", { class: "stage", tabindex: -1 }, this.#picture.element, this.#waiting, this.#handles.element, drawing.pad);
-    this.text = html("div", { class: "text" }, this.#words.element, this.#listen);
+    this.stage = html("div", { class: "stage", tabindex: -1 }, this.#picture.element, this.#waiting, this.#handles.element, this.#listen, drawing.pad);
+    this.text = html("div", { class: "text" }, this.#words.element);
+    this.#words.keepFitted();
     this.element = html("div", { class: "desk" }, html("div", { class: "sheet" }, this.stage, this.text, drawing.guesses));
   }
 
@@ -39,22 +46,27 @@ export class Sheet {
     this.#words.show(page.text);
     // A picture from before the page was told again is of other words.
     this.#showPicture(picture?.revision >= page.toldAt ? picture : undefined, outbox, tool);
-    if (isNew && !this.#drawing.isOpen) isMuted() ? hush() : this.#readAloud();
+    if (!isNew || this.#drawing.isOpen) return;
+    if (isMuted()) hush();
+    else this.#readAloud(tool !== "look" && !page.isEnding && HINTS[page.number - 1]);
   }
 
   #showPicture(picture, outbox, tool) {
     this.#handles.show(this.#picture.show(picture, this.#telling, outbox), tool);
     this.#waiting.hidden = Boolean(picture) || this.#drawing.isOpen;
-    this.#listen.disabled = !this.#page;
+    this.#listen.hidden = !this.#page || this.#drawing.isOpen;
     this.text.hidden = this.#handles.element.hidden = this.#drawing.isOpen;
     this.#drawing.pad.hidden = this.#drawing.guesses.hidden = !this.#drawing.isOpen;
   }
 
   /** Whoever is named gives a hop. */
-  #readAloud() {
+  #readAloud(hint) {
     const { nodes } = this.#page;
-    this.#words.readAloud((at) => {
-      for (const { id, mentions } of nodes) if (mentions.some(({ start }) => start === at)) this.#picture.hop(id);
-    });
+    const hopNamed = (from, to) => {
+      for (const { id, mentions } of nodes) {
+        if (mentions.some(({ start }) => from <= start && start < to)) this.#picture.hop(id);
+      }
+    };
+    this.#words.readAloud(hopNamed, hint);
   }
 }

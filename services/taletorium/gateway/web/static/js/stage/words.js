@@ -5,6 +5,7 @@ import { recite } from "../ui/voice.js";
 
 const WORD_MS = 45;
 const ALL_WORDS_MS = 1500;
+const SCALES = [1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6];
 const SENTENCE = /\S.*?(?:[.!?]+["”’']*(?=\s+[^\sa-z])|$)/gs;
 
 export class Words {
@@ -12,6 +13,11 @@ export class Words {
   #text = "";
   /** `{ start, end, span }`, in UTF-16 units of the text. */
   #words = [];
+
+  /** Call once the element is in its frame, whose size it follows. */
+  keepFitted() {
+    new ResizeObserver(() => this.#fit()).observe(this.element.parentElement);
+  }
 
   /** Words that are already there stay, so that a screen reader hears only the new ones. */
   show(text) {
@@ -31,10 +37,20 @@ export class Words {
     });
     this.element.append(run);
     this.#text = text;
+    this.#fit();
   }
 
-  /** `onWord` gets each word's place in code points, as mentions count them. */
-  readAloud(onWord) {
+  /** A long page is set smaller, down to the style sheet's least size. Only then does it scroll. */
+  #fit() {
+    const { element } = this;
+    for (const scale of SCALES) {
+      element.style.setProperty("--fit", scale);
+      if (element.scrollHeight <= element.clientHeight) return;
+    }
+  }
+
+  /** `onWord` gets each word's start and end in code points, as mentions count them. `afterword` is said, not shown. */
+  readAloud(onWord, afterword) {
     const [text, words] = [this.#text, this.#words];
     const sentences = [...text.matchAll(SENTENCE)];
     const light = (from, to) => {
@@ -42,11 +58,14 @@ export class Words {
       this.element.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
     };
     const follow = (number, character) => {
+      if (number === sentences.length) return light(0, 0);
       const { index, 0: sentence } = sentences[number];
       if (character < 0) return light(index, index + sentence.length);
-      light(index + character, index + character + 1);
-      onWord([...text.slice(0, index + character)].length);
+      const word = words.find(({ end }) => end > index + character);
+      if (!word) return;
+      light(word.start, word.end);
+      onWord(...[word.start, word.end].map((place) => [...text.slice(0, place)].length));
     };
-    recite(sentences.map(([sentence]) => sentence), follow, () => light(0, 0));
+    recite([...sentences.map(([sentence]) => sentence), afterword].filter(Boolean), follow, () => light(0, 0));
   }
 }

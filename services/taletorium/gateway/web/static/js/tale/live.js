@@ -4,15 +4,10 @@ import { call, newRequestId, stream } from "../api/connect.js";
 import { patiently } from "../api/retry.js";
 import { applyEvent } from "./events.js";
 import { Pictures } from "./pictures.js";
-import { saveTale } from "./storage.js";
+import { updateTale } from "./storage.js";
 import { watch } from "./watch.js";
 
 const PAGE_CALLS = ["AdvanceTale", "RedoPage"];
-
-/** For a tale's outbox. */
-export function newWrite(tale, method, fields) {
-  return { method, request: { taleId: tale.id, requestId: newRequestId(), ...fields } };
-}
 
 export class LiveTale extends EventTarget {
   /** The page being written: `{ attemptId, number, sentences }`. */
@@ -36,9 +31,13 @@ export class LiveTale extends EventTarget {
   async open() {
     await this.pictures.loadKept();
     const onConnection = (isConnected) => this.#setConnected(isConnected);
-    watch(this.tale, this.#signal, { newReader: () => this.#newReader(), onConnection }).catch((error) => {
-      this.isGone = true;
-      this.#refuse(error, { method: "WatchTale" });
+    const newReader = () => {
+      this.draft = null; // a new stream repeats the drafts that still stand
+      return this.#newReader();
+    };
+    watch(this.tale, this.#signal, { newReader, onConnection }).then((error) => {
+      this.isGone = Boolean(error);
+      if (error) this.#refuse(error, { method: "WatchTale" });
     });
     this.#fetchPictures();
     this.#sendOutbox();
@@ -46,18 +45,20 @@ export class LiveTale extends EventTarget {
 
   /** Stores a write on the device, and then sends it until it is answered. Its request id makes that safe. */
   send(method, fields = {}) {
-    this.tale.outbox.push(newWrite(this.tale, method, fields));
+    const request = { taleId: this.tale.id, requestId: newRequestId(), ...fields };
+    this.tale.outbox.push({ method, request, afterSequence: this.tale.sequence });
+    updateTale(this.tale);
     this.#changed();
     this.#sendOutbox();
   }
 
   /** The number of the page that is being written or is asked for, or 0. */
   get comingPage() {
-    const asked = this.tale.outbox.find(({ method }) => PAGE_CALLS.includes(method));
-    if (this.draft || !asked || asked.isAnswered) return this.draft?.number ?? 0;
-    const told = this.tale.pages.length;
-    if (asked.method === "RedoPage") return told;
-    return (asked.request.afterPage ?? told) < told ? 0 : told + 1;
+    if (this.draft) return this.draft.number;
+    const { outbox, pages } = this.tale;
+    const asked = outbox.find(({ method }) => PAGE_CALLS.includes(method));
+    if (!asked || pages.at(-1)?.toldAt > asked.afterSequence) return 0;
+    return pages.length + (asked.method === "AdvanceTale");
   }
 
   async #sendOutbox() {
@@ -66,9 +67,7 @@ export class LiveTale extends EventTarget {
     for (let write; (write = this.tale.outbox[0]); ) {
       let refusal;
       try {
-        await saveTale(this.tale);
         await patiently(() => this.#write(write), this.#signal);
-        write.isAnswered = true;
         await this.#fetchPictures(); // a move is shown from the outbox until the picture has it
       } catch (error) {
         refusal = error;
@@ -141,7 +140,7 @@ export class LiveTale extends EventTarget {
     setTimeout(() => {
       this.#isChanged = false;
       if (this.#signal.aborted) return;
-      saveTale(this.tale);
+      updateTale(this.tale);
       this.dispatchEvent(new Event("change"));
       if (!this.isGone && this.pictures.stalePage()) this.#fetchPictures();
     });

@@ -32,7 +32,7 @@ export class Pictures {
     const { data } = await call("GetPicture", { taleId, pageNumber: number }, this.#tale);
     this.#signal.throwIfAborted();
     const picture = { taleId, number, revision, nodes, svg: new TextDecoder().decode(bytesOf(data)) };
-    await savePicture(picture);
     this.#known.set(number, picture);
+    savePicture(picture);
   }
 }

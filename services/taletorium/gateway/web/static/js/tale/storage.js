@@ -25,6 +25,14 @@ export const saveTale = (tale) => inStore("tales", "readwrite", (tales) => tales
 export const loadPicture = (taleId, number) => inStore("pictures", "readonly", (all) => all.get([taleId, number]));
 export const savePicture = (picture) => inStore("pictures", "readwrite", (all) => all.put(picture));
 
+/** A tale that another tab has deleted stays deleted. */
+export const updateTale = (tale) =>
+  inStore("tales", "readwrite", (tales) => {
+    const request = tales.getKey(tale.id);
+    request.onsuccess = () => request.result && tales.put(tale);
+    return request;
+  });
+
 export async function shelvedTale(id = "") {
   return (await loadTale(id)) ?? Promise.reject(Object.assign(new Error("no such tale"), { code: "not_found" }));
 }

@@ -1,13 +1,13 @@
 // Keeps a WatchTale stream open for as long as the tale is in sight.
 
-import { stream } from "../api/connect.js";
-import { backOff, willPass } from "../api/retry.js";
+import { ApiError, stream } from "../api/connect.js";
+import { backOff, isLost } from "../api/retry.js";
 
 // A connection that died quietly looks like a quiet tale, so a silent one is opened anew.
 const SILENCE_MS = 30_000;
 const SOUND_AFTER_MS = 1500;
 
-/** `newReader()` gives each stream's event handler. Ends when `signal` aborts, or throws a refusal that will not pass. */
+/** `newReader()` gives each stream's event handler. Ends when `signal` aborts, or with the error if the tale is lost. */
 export async function watch(tale, signal, { newReader, onConnection }) {
   let connection;
   const reopen = () => connection.abort();
@@ -37,7 +37,8 @@ export async function watch(tale, signal, { newReader, onConnection }) {
         if (event) read(event);
       }
     } catch (error) {
-      if (!willPass(error)) throw error;
+      if (!(error instanceof ApiError)) throw error;
+      if (isLost(error)) return error;
     } finally {
       clearTimeout(sound);
       clearTimeout(silence);

@@ -11,7 +11,8 @@ export const smallButton = (picture, label, onclick, extra = "") =>
 export const homeButton = () => smallButton("home", "My shelf", () => goTo(""));
 
 export function bar(first, middle, ...last) {
-  return html("header", { class: "bar" }, first, html("div", { class: "middle" }, middle), ...last, soundButton());
+  const side = (...buttons) => html("div", { class: "side" }, buttons);
+  return html("header", { class: "bar" }, side(first), html("div", {}, middle), side(...last, soundButton()));
 }
 
 /** The screen's heading takes the focus, so that a screen reader begins there. */
