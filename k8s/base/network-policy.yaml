@@ -19,3 +19,17 @@ spec:
               app.kubernetes.io/component: gateway
     - ports:
         - port: 8080
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: taletorium-gateway
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: taletorium
+      app.kubernetes.io/component: gateway
+  ingress:
+    - ports:
+        - port: 50051
+        - port: 8080

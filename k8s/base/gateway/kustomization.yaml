@@ -5,7 +5,6 @@ nameSuffix: -gateway
 labels:
   - includeSelectors: true
     pairs:
-      app.kubernetes.io/name: taletorium
       app.kubernetes.io/component: gateway
 patches:
   - path: state.yaml

@@ -26,6 +26,11 @@ spec:
               value: dns:///taletorium-sketch:50051
             - name: TALETORIUM_RENDER_ADDRESS
               value: dns:///taletorium-render:50051
+          resources:
+            requests:
+              memory: 256Mi
+            limits:
+              memory: 1Gi
           volumeMounts:
             - name: tales
               mountPath: /data

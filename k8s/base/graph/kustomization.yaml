@@ -1,8 +1,7 @@
 resources:
-  - ../workload
+  - ../model
 nameSuffix: -graph
 labels:
   - includeSelectors: true
     pairs:
-      app.kubernetes.io/name: taletorium
       app.kubernetes.io/component: graph

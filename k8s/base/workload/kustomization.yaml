@@ -1,3 +1,7 @@
-# The shape that all seven services share. Each folder beside this one gives it a name and a component label.
+# The shape that all seven services share. Each service's folder gives it a name and a component label.
 resources:
   - workload.yaml
+labels:
+  - includeSelectors: true
+    pairs:
+      app.kubernetes.io/name: taletorium

@@ -9,6 +9,7 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "8080"
     spec:
+      serviceAccountName: taletorium
       automountServiceAccountToken: false
       enableServiceLinks: false
       terminationGracePeriodSeconds: 40
@@ -18,6 +19,12 @@ spec:
         fsGroup: 10001
         seccompProfile:
           type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {}
       containers:
         - name: taletorium
           image: taletorium
@@ -44,14 +51,19 @@ spec:
           readinessProbe:
             grpc:
               port: 50051
+            timeoutSeconds: 3
           livenessProbe:
             httpGet:
               path: /healthz
               port: http
             timeoutSeconds: 5
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 5 # for an ingress to hear that the pod is leaving, before it refuses calls
           resources:
             requests:
-              cpu: 500m
+              cpu: 250m
               memory: 1Gi
             limits:
               cpu: "2"
@@ -79,3 +91,19 @@ spec:
       port: 50051
     - name: http
       port: 8080
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: taletorium
+automountServiceAccountToken: false
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: taletorium
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {}
