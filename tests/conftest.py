@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from manifests import start_pod
 from processes import KEYS, Server
 from taletorium.cli.ports import MODEL_SERVICES
 
@@ -24,8 +25,8 @@ def start(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def models(start):
-    """The six model services, each in its own process."""
-    servers = {name: start(name) for name in MODEL_SERVICES}
+    """The six model services, each in its own process, with the arguments and environment of its manifest."""
+    servers = {name: start_pod(start, name) for name in MODEL_SERVICES}
     return {name: server.ready() for name, server in servers.items()}
 
 

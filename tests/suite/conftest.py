@@ -1,0 +1,15 @@
+import pytest
+
+from manifests import start_pod
+from processes import PUBLIC_KEY, SECRET_KEY
+
+
+@pytest.fixture(scope="session")
+def pods(start, models, tmp_path_factory):
+    """Seven processes, each with the arguments and environment of its manifest."""
+    database = f"sqlite:///{tmp_path_factory.mktemp('pods') / 'tales.db'}"
+    secrets = {
+        "taletorium-keys": {"TALETORIUM_SECRET_KEY": SECRET_KEY, "TALETORIUM_PUBLIC_KEY": PUBLIC_KEY},
+        "taletorium-database": {"url": database},
+    }
+    return models | {"gateway": start_pod(start, "gateway", "overlays/district", secrets, models).ready()}
