@@ -1,6 +1,7 @@
 """The gateway's calls to the six model services. Each has a deadline, and fails as a `Refusal`."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TypeVar
@@ -10,7 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from taletorium.shared.errors import Code, Refusal
 from taletorium.shared.serving.connections import CHANNEL_OPTIONS
-from taletorium.shared.serving.metrics import STAGE_CALLS, STAGE_SECONDS
+from taletorium.shared.serving.metrics import FIRST_SENTENCE_SECONDS, STAGE_CALLS, STAGE_SECONDS
 from taletorium.shared.serving.telemetry import outgoing_headers
 from taletorium.v1 import graph_pb2, layout_pb2, mapping_pb2, render_pb2, sketch_pb2, story_pb2
 from taletorium.v1.graph_pb2_grpc import GraphServiceStub
@@ -57,8 +58,13 @@ class Models:
         for channel in self._channels.values():
             await channel.close()
 
-    def write_page(self, request: story_pb2.WritePageRequest) -> AsyncIterator[story_pb2.WritePageResponse]:
-        return _stream("story", "story", self._story.WritePage, request)
+    async def write_page(self, request: story_pb2.WritePageRequest) -> AsyncIterator[story_pb2.WritePageResponse]:
+        started, is_first = time.monotonic(), True
+        async for response in _stream("story", "story", self._story.WritePage, request):
+            if is_first and response.HasField("sentence"):
+                FIRST_SENTENCE_SECONDS.observe(time.monotonic() - started)
+                is_first = False
+            yield response
 
     async def screen(self, fields: Mapping[str, str], are_pages: bool = False) -> None:
         """Refuses, naming the field, if any of these texts is unfit for children."""

@@ -15,3 +15,6 @@ GPU_MEMORY = Gauge("taletorium_gpu_memory_bytes", "The GPU memory that this proc
 
 STAGE_CALLS = Counter("taletorium_stage_calls", "The gateway's finished calls to a model", ["stage", "code"])
 STAGE_SECONDS = Histogram("taletorium_stage_seconds", "The gateway's wait for a model", ["stage"], buckets=SECONDS)
+FIRST_SENTENCE_SECONDS = Histogram(
+    "taletorium_first_sentence_seconds", "The gateway's wait for a page's first sentence", buckets=SECONDS
+)
