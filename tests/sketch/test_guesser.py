@@ -35,6 +35,12 @@ def test_scale_and_position_do_not_matter(guess, scale, left, top):
     assert guess([line * scale + [left, top] for line in SAILBOAT]) == guess(SAILBOAT)
 
 
+@given(st.lists(st.lists(st.tuples(*[st.integers(0, 255)] * 2), min_size=1, max_size=12), min_size=1, max_size=5))
+def test_any_drawing_gets_the_same_answer_at_20_and_at_2000_pixels(guess, lines):
+    small, large = ([line * side / 255 for line in drawing(*lines)] for side in (20, 2000))
+    assert guess(small) == guess(large)
+
+
 def test_a_slow_shaky_pen_is_understood(guess):
     random = np.random.default_rng(0)
     dense = [np.concatenate(np.linspace(line[:-1], line[1:], 2000, axis=1)) for line in ENVELOPE]

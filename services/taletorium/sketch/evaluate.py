@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from taletorium.shared.catalogue import CATEGORIES
 from taletorium.sketch.doodler import Doodler, Order
@@ -17,6 +18,7 @@ from taletorium.sketch.train_recognizer import scribble
 
 BATCH = 64
 SCRIBBLES = 500
+UNFINISHED_EVERY, UNFINISHED_SHARE = 10, 0.7
 DOODLES_OF_A_CATEGORY = 3
 ASTRAY = 0.1  # of a drawing's longer side
 
@@ -28,11 +30,17 @@ def evaluate_recognizer(data: Path, weights: Path) -> dict[str, float]:
     hits, sure = _hits(answers, words), np.array([answer.sure for answer in answers])
     random = np.random.default_rng(1)  # training's scribbles come from seed 0
     scribbles = _answers(guesser, [scribble(random) for _ in range(SCRIBBLES)])
+    chances = np.array([answer.guesses[0][1] for answer in answers])
+    begun = _answers(guesser, [_unfinished(lines) for lines in drawings[::UNFINISHED_EVERY]])
+    begun_hits = _hits(begun, words[::UNFINISHED_EVERY])
     return {
         "top_1": float(hits[:, 0].mean()),
         "top_3": float(hits[:, :3].any(1).mean()),
         "sure": float(sure.mean()),
         "right_when_sure": float(hits[sure, 0].mean()),
+        "calibration_error": _calibration_error(chances, hits[:, 0]),
+        "unfinished_top_3": float(begun_hits[:, :3].any(1).mean()),
+        "unfinished_right_when_sure": float(begun_hits[[answer.sure for answer in begun], 0].mean()),
         "sure_of_scribbles": float(np.mean([answer.sure for answer in scribbles])),
     }
 
@@ -65,11 +73,23 @@ def widest_gap(first: Lines, second: Lines) -> float:
     return float(shapely.hausdorff_distance(a, b))
 
 
+def _unfinished(lines: Lines) -> Lines:
+    """As it stood when most of its points were down."""
+    before = np.cumsum([0, *map(len, lines)])
+    drawn = int(np.ceil(UNFINISHED_SHARE * before[-1]))
+    return [line[: drawn - start] for line, start in zip(lines, before, strict=False) if start < drawn]
+
+
+def _calibration_error(chances: NDArray[np.float64], hits: NDArray[np.bool_]) -> float:
+    """The mean gap between confidence and accuracy, over ten bands of confidence."""
+    return float(np.abs(np.bincount((chances * 10).astype(int), chances - hits)).sum() / len(hits))
+
+
 def _answers(guesser: Guesser, drawings: Sequence[Lines]) -> list[Answer]:
     questions = [Question(lines, all_categories=True) for lines in drawings]
     return [a for start in range(0, len(questions), BATCH) for a in guesser.guess(questions[start : start + BATCH])]
 
 
-def _hits(answers: Sequence[Answer], words: Sequence[str]) -> np.typing.NDArray[np.bool_]:
+def _hits(answers: Sequence[Answer], words: Sequence[str]) -> NDArray[np.bool_]:
     pairs = zip(answers, words, strict=True)
     return np.array([[category == word for category, _ in answer.guesses] for answer, word in pairs])

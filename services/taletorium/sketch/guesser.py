@@ -11,7 +11,7 @@ from taletorium.shared.catalogue import CATEGORIES, UNFIT_CATEGORIES
 from taletorium.shared.devices import best_device
 from taletorium.shared.training import load_weights
 from taletorium.sketch.lines import Lines, bounds
-from taletorium.sketch.recognizer import RecognizerNetwork, rasterize
+from taletorium.sketch.recognizer import RecognizerNetwork, views
 
 GUESSES = 5
 # What an aimless mark looks like. These may be guessed, but never with confidence.
@@ -38,8 +38,8 @@ class Guesser:
 
     @torch.inference_mode()
     def guess(self, questions: Sequence[Question]) -> list[Answer]:
-        pictures = torch.from_numpy(np.stack([rasterize(question.lines) for question in questions]))
-        chances = (self._network(pictures.to(self._device)) / self._network.temperature).softmax(1)
+        pictures = torch.from_numpy(np.stack([views(question.lines) for question in questions]))
+        chances = (self._network.consider(pictures.to(self._device)) / self._network.temperature).softmax(1)
         return [self._answer(question, row) for question, row in zip(questions, chances.tolist(), strict=True)]
 
     def _answer(self, question: Question, chances: list[float]) -> Answer:

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from torch import Tensor, nn
 
 from taletorium.shared.catalogue import CATEGORIES
-from taletorium.sketch.lines import Lines, centred
+from taletorium.sketch.lines import Lines, bounds, centred
 
 SIZE, MARGIN = 48, 2
 OVERSAMPLING = 4
@@ -27,6 +27,13 @@ def rasterize(lines: Lines) -> NDArray[np.uint8]:
         else:
             pen.line(points.ravel().tolist(), fill=255, width=OVERSAMPLING - 1)
     return np.asarray(image.reduce(OVERSAMPLING))
+
+
+def views(lines: Lines) -> NDArray[np.uint8]:
+    """The drawing as it is, mirrored, and stretched a little towards a square. Three looks are right more often."""
+    lines = centred(lines)
+    plain, stretch = rasterize(lines), (bounds(lines)[1] + 1 / 255) ** -0.25
+    return np.stack([plain, plain[:, ::-1], rasterize([line * stretch for line in lines])])
 
 
 class Conv(nn.Module):
@@ -75,3 +82,8 @@ class RecognizerNetwork(nn.Module):
         ink = F.pixel_unshuffle(pictures[:, None] / 64, 2).contiguous(memory_format=torch.channels_last)
         logits: Tensor = self.head(self.features(ink).mean((2, 3)))
         return logits
+
+    def consider(self, drawings: Tensor) -> Tensor:
+        """Uncalibrated logits, from a batch of `views`."""
+        logits: Tensor = self(drawings.flatten(0, 1))
+        return logits.view(len(drawings), -1, len(CATEGORIES)).mean(1)

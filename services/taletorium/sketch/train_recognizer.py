@@ -1,5 +1,6 @@
 """Trains and calibrates the recogniser."""
 
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ from taletorium.shared.catalogue import CATEGORIES
 from taletorium.shared.devices import best_device
 from taletorium.shared.training import TimedRun, save_weights
 from taletorium.sketch.lines import Lines
-from taletorium.sketch.quickdraw import read_drawings
-from taletorium.sketch.recognizer import MARGIN, RecognizerNetwork, rasterize
+from taletorium.sketch.quickdraw import training_drawings
+from taletorium.sketch.recognizer import MARGIN, RecognizerNetwork, rasterize, views
 
 BATCH = 256
 HOLD_OUT_EVERY = 80
@@ -23,8 +24,7 @@ SURE_PRECISION = 0.9
 def train_recognizer(data: Path, out: Path, work: Path, minutes: float) -> None:
     device = best_device()
     pictures, labels = _pictures(data, work / "pictures.pt")
-    held_out = torch.arange(len(labels)) % HOLD_OUT_EVERY == 0
-    rows = (~held_out).nonzero()[:, 0]
+    rows = (torch.arange(len(labels)) % HOLD_OUT_EVERY).nonzero()[:, 0]
     random = np.random.default_rng(0)
     scribbles = torch.from_numpy(np.stack([rasterize(scribble(random)) for _ in range(SCRIBBLES)]))
 
@@ -49,7 +49,8 @@ def train_recognizer(data: Path, out: Path, work: Path, minutes: float) -> None:
             logits = network(_jostled(ink).to(device))
         run.learn(F.cross_entropy(logits.float(), targets.to(device), label_smoothing=0.03))
 
-    _calibrate(network.eval(), pictures[held_out].to(device), labels[held_out].to(device))
+    held_out = np.stack([views(lines) for _, lines in islice(training_drawings(data), 0, None, HOLD_OUT_EVERY)])
+    _calibrate(network.eval(), torch.from_numpy(held_out).to(device), labels[::HOLD_OUT_EVERY].to(device))
     save_weights(network, out / "recognizer.safetensors")
 
 
@@ -68,9 +69,7 @@ def scribble(random: np.random.Generator) -> Lines:
 
 def _pictures(data: Path, cache: Path) -> tuple[Tensor, Tensor]:
     if not cache.exists():
-        label_of = {category: label for label, category in enumerate(CATEGORIES)}
-        shards = sorted(data.glob("quickdraw/train-*.ndjson.xz"))
-        rows = [(rasterize(lines), label_of[word]) for shard in shards for word, lines in read_drawings(shard)]
+        rows = [(rasterize(lines), label) for label, lines in training_drawings(data)]
         pictures, labels = zip(*rows, strict=True)
         cache.parent.mkdir(parents=True, exist_ok=True)
         torch.save((torch.from_numpy(np.stack(pictures)), torch.tensor(labels)), cache)
@@ -86,9 +85,9 @@ def _jostled(pictures: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def _calibrate(network: RecognizerNetwork, pictures: Tensor, labels: Tensor) -> None:
+def _calibrate(network: RecognizerNetwork, drawings: Tensor, labels: Tensor) -> None:
     """Sets the likeliest temperature, and the lowest threshold at which sure guesses are right often enough."""
-    logits = torch.cat([network(part) for part in pictures.split(BATCH)])
+    logits = torch.cat([network.consider(part) for part in drawings.split(BATCH)])
     temperatures = torch.linspace(0.5, 2, 76)
     losses = torch.stack([F.cross_entropy(logits / temperature, labels) for temperature in temperatures])
     network.temperature.fill_(temperatures[int(losses.argmin())])
