@@ -19,7 +19,7 @@ from taletorium.shared.training import load_weights
 from taletorium.sketch.decoder import MAX_POINTS, START, StrokeDecoder
 from taletorium.sketch.doodler import Doodler, Order
 from taletorium.sketch.evaluate import widest_gap
-from taletorium.sketch.figures import COLORS, FIGURES, PARTS, build_figure, shapes_of
+from taletorium.sketch.figures import COLORS, COMPLEXIONS, FIGURES, PARTS, build_figure, shapes_of
 from taletorium.sketch.guesser import Guesser, Question
 from taletorium.sketch.lines import centred, smoothed
 from taletorium.sketch.service import WEIGHTS
@@ -43,8 +43,16 @@ def test_doodles_look_like_their_category(doodler):
     assert np.mean(named) > 0.9
 
 
-def test_three_pigs_are_three_different_pigs(doodler):
-    first, second, third = (doodle.lines for doodle in doodler.draw([Order("pig", "pig", seed) for seed in range(3)]))
+@given(
+    st.sampled_from(["pig", "bear", "cat", "dog", "girl", "mouse", "rabbit", "house", "tree"]), st.integers(0, 2**31)
+)
+def test_three_of_a_kind_differ_in_their_parts(name, first):
+    figures = [build_figure(name, seed) for seed in range(first, first + 3)]
+    assert len({(tuple(map(len, lines)), tuple(pens)) for lines, pens in figures}) == 3
+
+
+def test_the_decoders_three_pigs_are_three_different_pigs(doodler):
+    first, second, third = (doodle.lines for doodle in doodler.draw([Order("pig", seed=seed) for seed in range(3)]))
     assert min(widest_gap(first, second), widest_gap(second, third), widest_gap(first, third)) > 0.1
 
 
@@ -81,42 +89,43 @@ def test_smoothing_rounds_a_ring_and_leaves_a_square():
 def test_the_catalogue_and_the_parts_agree():
     assert set(FIGURES) == {*FIGURE_CATEGORIES, PERSON, PLACEHOLDER}
     assert set(FIGURE_CATEGORIES.values()) <= {*CATEGORIES, PERSON, PLACEHOLDER}
-    assert {part for figure in FIGURES.values() for part in figure["parts"].replace("|", " ").split()} == set(PARTS)
-    assert all(shape.color in COLORS and shape.geometry.is_valid for part in PARTS for shape in shapes_of(part))
+    used = {part for figure in FIGURES.values() for part in figure["parts"].replace("|", " ").split()}
+    assert {part.partition("@")[0] for part in used} == set(PARTS)
+    shapes = [shape for part in used for shape in shapes_of(part)]
+    assert all(shape.color in COLORS | COMPLEXIONS[0] and shape.geometry.is_valid for shape in shapes)
 
 
 @pytest.mark.parametrize(
     ("kind", "category"),
-    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("teddy bear", None), ("cat", None)],
+    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("hot dog", None), ("cup", None)],
 )
 def test_a_kind_stands_on_a_category(kind, category):
     assert figure_category(kind) == category
 
 
-def test_no_two_figures_have_one_shape():
-    figures = [build_figure(name, np.random.default_rng(0))[0] for name in FIGURES]
-    assert len({np.concatenate(lines).tobytes() for lines in figures}) == len(FIGURES)
+def test_no_two_figures_have_one_recipe():
+    assert len({figure["parts"] for figure in FIGURES.values()}) == len(FIGURES)
 
 
 def test_the_kind_chooses_the_figure(doodler):
     def colors(category, kind):
-        return doodler.draw([Order(category, kind, 3)])[0].colors
+        return [pen.color for pen in doodler.draw([Order(category, kind, 3)])[0].pens]
 
     assert colors(PERSON, "granny") == colors(PERSON, "grandma") != colors(PERSON, "plumber")
     assert colors(PERSON, "plumber") == colors(PERSON, "")
-    assert any(colors("horse", "unicorn"))
-    assert not any(colors("horse", "pony"))
+    assert colors("horse", "unicorn") != colors("horse", "pony")
+    assert not any(colors("horse", ""))
 
 
 def test_people_come_in_every_skin_colour():
-    seen = {color for seed in range(30) for color in build_figure("girl", np.random.default_rng(seed))[1]}
-    assert seen >= set(COLORS["skin"])
+    seen = {pen.color for seed in range(30) for pen in build_figure("girl", seed)[1]}
+    assert seen >= {color for complexion in COMPLEXIONS for color in complexion.values()}
 
 
 @given(st.sampled_from(sorted(FIGURES)), st.integers(0, 2**64 - 1))
-def test_any_figure_is_a_colour_for_each_line(name, seed):
-    lines, colors = build_figure(name, np.random.default_rng(seed))
-    assert 0 < len(lines) == len(colors) < 80
+def test_any_figure_is_a_pen_for_each_line(name, seed):
+    lines, pens = build_figure(name, seed)
+    assert 0 < len(lines) == len(pens) < 80
     assert all(len(line) > 1 and np.isfinite(line).all() for line in lines)
 
 

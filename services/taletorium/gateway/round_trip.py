@@ -8,18 +8,21 @@ from taletorium.gateway.database import Database
 from taletorium.gateway.log import PageState
 from taletorium.gateway.models import Models
 from taletorium.shared import limits
+from taletorium.shared.faces import expression
 from taletorium.shared.seeds import derive_seed
 from taletorium.v1.checkpoint_pb2 import Checkpoint, PageOrder
 from taletorium.v1.graph_pb2 import ReadPageRequest, StagedNode
 from taletorium.v1.layout_pb2 import ArrangePageRequest, Item
 from taletorium.v1.mapping_pb2 import MappedNoun, Noun
-from taletorium.v1.page_pb2 import Edge, Node, Page
+from taletorium.v1.page_pb2 import Edge, Node, Page, Setting
 from taletorium.v1.sketch_pb2 import DoodleOrder
 from taletorium.v1.story_pb2 import WritePageRequest
 from taletorium.v1.tale_pb2 import Tale, TaleEvent
 
 LINGERING_DOODLES = 6
 """How many of the children's earlier drawings stay on a page that does not mention them."""
+BEAT_MOODS = {"trouble": "worried", "setback": "worried", "ending": "happy"}
+"""How the cast feel where the text does not say."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,9 @@ class RoundTrip:
             Edge(subject=edge.subject, relation=relation, object=edge.object)
             for edge, relation in zip(page.edges, mapped.relations, strict=True)
         ]
-        page.nodes.extend(await self._arrange(stage, mapped.nouns, layout_edges))
+        for staged in stage:
+            _show_mood(staged, page.plan.beat)
+        page.nodes.extend(await self._arrange(stage, mapped.nouns, layout_edges, page.setting))
         return MadePage(page, checkpoint, newcomers)
 
     def _seed(self, *stage: str) -> int:
@@ -149,9 +154,9 @@ class RoundTrip:
             if staged.node.id in looks:
                 _wear(staged.node, looks[staged.node.id])
             else:
-                staged.node.category = noun.category
+                staged.node.category, staged.node.drawn_as = noun.category, noun.drawn_as
                 newcomers.append(staged.node)
-        kinds = [node.kind for node in newcomers]
+        kinds = [node.drawn_as or node.kind for node in newcomers]
         orders = [
             DoodleOrder(category=node.category, kind=kind, seed=self._seed("sketch", kind) + kinds[:n].count(kind))
             for n, (node, kind) in enumerate(zip(newcomers, kinds, strict=True))
@@ -162,7 +167,7 @@ class RoundTrip:
         return newcomers
 
     async def _arrange(
-        self, stage: Sequence[StagedNode], mapped: Sequence[MappedNoun], edges: list[Edge]
+        self, stage: Sequence[StagedNode], mapped: Sequence[MappedNoun], edges: list[Edge], setting: Setting
     ) -> list[Node]:
         pinned = {moved_node_id(move) for move in self._placed}
         items = []
@@ -174,6 +179,8 @@ class RoundTrip:
                     kind=node.kind,
                     category=node.category,
                     layout_word=noun.layout_word,
+                    drawn_as=node.drawn_as,
+                    strokes=node.strokes,
                     aspect=node.aspect,
                     size=staged.size,
                     is_character=staged.is_character,
@@ -185,7 +192,7 @@ class RoundTrip:
                 )
             )
         placements = await self._models.arrange_page(
-            ArrangePageRequest(items=items, edges=edges, seed=self._seed("layout"))
+            ArrangePageRequest(items=items, edges=edges, setting=setting, seed=self._seed("layout"))
         )
         nodes = {staged.node.id: staged.node for staged in stage}
         for placement in placements:
@@ -195,8 +202,16 @@ class RoundTrip:
         return [nodes[placement.id] for placement in placements]
 
 
+def _show_mood(staged: StagedNode, beat: str) -> None:
+    node = staged.node
+    if staged.is_cast:
+        node.mood = node.mood or BEAT_MOODS.get(beat, "")
+    node.expression.extend(expression(node))
+
+
 def _wear(node: Node, look: Node) -> None:
     node.category, node.aspect, node.drawn_by_child = look.category, look.aspect, look.drawn_by_child
+    node.drawn_as = look.drawn_as
     node.strokes.extend(look.strokes)
     if look.drawn_by_child:
         node.color, node.color_hex, node.weight = look.color, look.color_hex, look.weight

@@ -8,13 +8,14 @@ import numpy as np
 from taletorium.render.backdrop import HEIGHT, WIDTH
 from taletorium.render.silhouette import Line, silhouette
 from taletorium.shared.catalogue import PLACEHOLDER, built_as
+from taletorium.shared.faces import shown_strokes
 from taletorium.shared.strokes import GRID
 from taletorium.v1.page_pb2 import Node, Stroke
 
 INK, PAPER = "#3b3236", "#fffdf7"
 # How much of its colour a wash has. Skin, hair and clothes need the most, to read as dark or fair.
-PEN_WASH, NODE_WASH, PART_WASH = 0.3, 0.45, 0.72
-PALEST_LINE, LINE_SHADE = 0.6, 0.18
+PEN_WASH, NODE_WASH, PART_WASH = 0.3, 0.6, 0.76
+PALEST_PEN, PALEST_LINE, LINE_SHADE = 0.6, 0.5, 0.34
 GREYEST_PEN = 40  # the spread of red, green and blue below which a pen is a pencil
 MOST_PENS = 8
 # People leave the bottom of these open, for the ground to close.
@@ -24,24 +25,34 @@ OPEN_BELOW = frozenset({"barn", "cactus", "castle", "church", "house", "mountain
 def draw_doodle(svg: Element, node: Node) -> None:
     group = SubElement(svg, "g", {"data-node": node.id, "stroke-linecap": "round", "stroke-linejoin": "round"})
     SubElement(group, "title").text = node.name
-    lines = [_on_canvas(stroke, node) for stroke in node.strokes]
-    figure = None if node.drawn_by_child else built_as(node.kind, node.category)
-    for outline, color in _part_washes(node, lines) if figure else _pen_washes(node, lines):
+    strokes = shown_strokes(node)
+    lines = [_on_canvas(stroke, node) for stroke in strokes]
+    # Told by its strokes and not by its kind, so that a stored doodle keeps its look when its kind gains a figure.
+    has_parts = not node.drawn_by_child and any(stroke.color_hex for stroke in strokes)
+    for outline, color in _part_washes(node, strokes, lines) if has_parts else _pen_washes(node, lines):
         SubElement(group, "path", d=_path(outline), fill=color)
     side = max((node.box.x1 - node.box.x0) * WIDTH, (node.box.y1 - node.box.y0) * HEIGHT)
-    width = f"{node.weight * min(4.6, 1.6 + side / 110):.1f}"
-    for line, stroke in zip(lines, node.strokes, strict=True):
-        color = _dark(_blend(_color(stroke, node), 0, LINE_SHADE) if figure else _color(stroke, node))
-        SubElement(group, "path", {"d": _path(line), "fill": "none", "stroke": color, "stroke-width": width})
-    if figure == PLACEHOLDER:
+    width = node.weight * min(4.6, 1.3 + side / 110)
+    for line, stroke in zip(lines, strokes, strict=True):
+        pen = {"stroke": _line_color(stroke, node), "stroke-width": f"{width:.1f}"}
+        SubElement(group, "path", {"d": _path(line), "fill": "none"} | pen)
+    if not node.drawn_by_child and built_as(node.drawn_as or node.kind, node.category) == PLACEHOLDER:
         _label(group, node)
 
 
-def _part_washes(node: Node, lines: list[Line]) -> Iterator[tuple[Line, str]]:
+def _line_color(stroke: Stroke, node: Node) -> str:
+    color = _color(stroke, node)
+    if stroke.feature:
+        return color
+    return _dark(color, PALEST_PEN) if node.drawn_by_child else _dark(_blend(color, 0, LINE_SHADE), PALEST_LINE)
+
+
+def _part_washes(node: Node, strokes: list[Stroke], lines: list[Line]) -> Iterator[tuple[Line, str]]:
     """A figure's parts come back to front, and those that take a wash are closed."""
-    for line, stroke in zip(lines, node.strokes, strict=True):
+    for line, stroke in zip(lines, strokes, strict=True):
         if len(line) > 2 and (line[0] == line[-1]).all():
-            yield line, _blend(_color(stroke, node), 255, 1 - (PART_WASH if stroke.color_hex else NODE_WASH))
+            strength = 1 if stroke.feature else PART_WASH if stroke.color_hex else NODE_WASH
+            yield line, _blend(_color(stroke, node), 255, 1 - strength)
 
 
 def _pen_washes(node: Node, lines: list[Line]) -> Iterator[tuple[Line, str]]:
@@ -79,11 +90,11 @@ def _blend(color: str, grey: int, share: float) -> str:
     return "#" + bytes(round(value + (grey - value) * share) for value in bytes.fromhex(color[1:])).hex()
 
 
-def _dark(color: str) -> str:
+def _dark(color: str, palest: float) -> str:
     """White and yellow lines are darkened until they show on the backdrop."""
     red, green, blue = bytes.fromhex(color[1:])
     lightness = (0.3 * red + 0.59 * green + 0.11 * blue) / 255
-    return _blend(color, 0, 1 - PALEST_LINE / lightness) if lightness > PALEST_LINE else color
+    return _blend(color, 0, 1 - palest / lightness) if lightness > palest else color
 
 
 def _label(group: Element, node: Node) -> None:

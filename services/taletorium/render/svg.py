@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop
+from taletorium.render.description import describe
 from taletorium.render.doodles import draw_doodle
 from taletorium.v1.page_pb2 import Box, Node, Page
 
@@ -13,7 +14,7 @@ def page_svg(page: Page) -> str:
     """The tree is built by ElementTree, so a user's words can only ever be text."""
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img")
     SubElement(svg, "title").text = f"Page {page.number}"
-    SubElement(svg, "desc").text = page.text
+    SubElement(svg, "desc").text = describe(page)
     draw_backdrop(svg, page.setting)
     for node in page.nodes:
         draw_doodle(svg, node)

@@ -13,7 +13,7 @@ from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, built_a
 from taletorium.shared.devices import best_device
 from taletorium.shared.training import load_weights
 from taletorium.sketch.decoder import DOWN, END, MAX_POINTS, StrokeDecoder
-from taletorium.sketch.figures import build_figure
+from taletorium.sketch.figures import Pen, build_figure
 from taletorium.sketch.lines import Lines, smoothed, swayed, thinned
 from taletorium.sketch.styles import STYLES, Style
 
@@ -35,10 +35,10 @@ class Order:
 
 @dataclass(frozen=True)
 class Doodle:
-    """Smooth lines in drawing order, facing right. An empty colour means the node's own."""
+    """Smooth lines in drawing order, facing right, and the pen that draws each."""
 
     lines: Lines
-    colors: list[str]
+    pens: list[Pen]
 
 
 class Doodler:
@@ -54,13 +54,13 @@ class Doodler:
         styles = [_style_for(orders[row]) for row in learned]
         decoded = iter(self.decode(styles, [randoms[row] for row in learned]))
         doodles = []
-        for figure, random in zip(figures, randoms, strict=True):
+        for order, figure, random in zip(orders, figures, randoms, strict=True):
             if figure:
-                lines, colors = build_figure(figure, random)
+                lines, pens = build_figure(figure, order.seed)
             else:
                 lines = [smoothed(line) for line in next(decoded)]
-                colors = [""] * len(lines)
-            doodles.append(Doodle([thinned(line, INVISIBLE) for line in swayed(lines, random, SWAY)], colors))
+                pens = [Pen()] * len(lines)
+            doodles.append(Doodle([thinned(line, INVISIBLE) for line in swayed(lines, random, SWAY)], pens))
         return doodles
 
     def decode(self, styles: Sequence[Style], randoms: Sequence[Generator]) -> list[Lines]:

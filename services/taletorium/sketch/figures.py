@@ -1,30 +1,48 @@
 """Figures built from parts, for the people, creatures and things that Quick, Draw! cannot teach."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
 from svg.path import parse_path
 
+from taletorium.shared.catalogue import figure_of
+from taletorium.shared.faces import CHEEK, EYE, GLINT, MOUTH
+from taletorium.shared.seeds import derive_seed
 from taletorium.sketch.lines import Line, Lines
+
+Choice = TypeVar("Choice")
 
 CURVE_STEPS, OVAL_STEPS = 12, 32
 SMALLEST_REMNANT = 3.0  # of a shape that is mostly hidden: an area, or a line's length
+BUILDS = (0.92, 1.0, 1.08)  # slim to stout
+FEATURES = {"eye": EYE, "glint": GLINT, "mouth": MOUTH, "lips": MOUTH, "cheek": CHEEK}  # by the colour that marks each
 
 
 def _table(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "parts" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-_THINGS = _table("things")
-PARTS: dict[str, list[str]] = _table("people") | _table("animals") | _table("creatures") | _THINGS
-COLORS: dict[str, list[str]] = _table("figures")["colors"]
-FIGURES: dict[str, dict[str, Any]] = _table("figures")["figures"] | {name: {"parts": name} for name in _THINGS}
+_RECIPES, _THINGS = _table("figures"), _table("things")
+PARTS: dict[str, list[str]] = _THINGS | {
+    part: shapes
+    for name in ("people", "animals", "creatures", "farmyard", "faraway", "scenery")
+    for part, shapes in _table(name).items()
+}
+COLORS: dict[str, str] = _RECIPES["colors"]
+COMPLEXIONS: list[dict[str, str]] = _RECIPES["complexions"]
+FIGURES: dict[str, dict[str, Any]] = {name: {"parts": name} for name in _THINGS} | _RECIPES["figures"]
+
+
+@dataclass(frozen=True)
+class Pen:
+    color: str = ""  # "#rrggbb", or empty for the node's
+    feature: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,26 +51,42 @@ class Shape:
     geometry: shapely.Polygon | shapely.LineString
 
 
-def build_figure(name: str, random: np.random.Generator) -> tuple[Lines, list[str]]:
-    """A figure's visible lines, back to front, and each one's colour: "#rrggbb", or empty for the node's."""
+def build_figure(name: str, seed: int) -> tuple[Lines, list[Pen]]:
+    """A figure's visible lines, back to front, and each one's pen."""
     figure = FIGURES[name]
-    shades = {color: str(random.choice(choices)) for color, choices in COLORS.items()}
+    shades = COLORS | _in_turn(COMPLEXIONS, seed, "complexion")
     shades |= {color: shades[stand_in] for color, stand_in in figure.get("colors", {}).items()}
-    parts = [str(random.choice(choices.split("|"))) for choices in figure["parts"].split()]
-    visible = list(_visible([shape for part in parts for shape in shapes_of(part)]))[::-1]
-    return [line for line, _ in visible], [shades[color] for _, color in visible]
+    parts = [_in_turn(choices.split("|"), seed, choices) for choices in figure["parts"].split()]
+    visible = list(_visible([shape for part in parts if part for shape in shapes_of(part)]))[::-1]
+    build = _in_turn(BUILDS, seed, "build") if figure_of(name) else 1.0
+    pens = [Pen(shades[color], FEATURES.get(color, "")) for _, color in visible]
+    return [line * [build, 1] for line, _ in visible], pens
+
+
+def _in_turn(choices: Sequence[Choice], seed: int, question: str) -> Choice:
+    """Consecutive seeds take the choices in turn, so three pigs differ. Distant seeds answer each question apart."""
+    return choices[(seed + derive_seed(seed >> 32, question)) % len(choices)]
 
 
 @cache
 def shapes_of(part: str) -> tuple[Shape, ...]:
+    name, _, place = part.partition("@")
+    offset = np.array((place or "0,0").split(","), dtype=float)
     shapes = []
-    for text in PARTS[part]:
+    for text in PARTS[name]:
         color, outline = text.removeprefix("both ").split(" ", 1)
-        points = _trace(outline)
         build = shapely.Polygon if outline.startswith("O") or outline.endswith("Z") else shapely.LineString
-        sides = (-1, 1) if text.startswith("both ") else (1,)
-        shapes += [Shape(color, build(points * [side, 1])) for side in sides]
+        for side in (-1, 1) if text.startswith("both ") else (1,):
+            points = _trace(outline) * [side, 1] + offset
+            shapes.append(Shape(color, build(points)))
+            if color == "eye":
+                shapes.append(_glint(points))
     return tuple(shapes)
+
+
+def _glint(eye: Line) -> Shape:
+    middle = eye.mean(0)
+    return Shape("glint", shapely.Polygon(middle + (eye - middle) * 0.1 + np.ptp(eye, axis=0) * [0.2, -0.24]))
 
 
 def _trace(outline: str) -> Line:

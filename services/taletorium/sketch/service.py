@@ -45,7 +45,7 @@ class SketchService(Service):
         return await self._questions.submit(Question(lines, request.all_categories))
 
     def _draw(self, orders: list[Order]) -> sketch_pb2.DrawDoodlesResponse:
-        return sketch_pb2.DrawDoodlesResponse(doodles=map(_on_grid, self._doodler.draw(orders)))
+        return sketch_pb2.DrawDoodlesResponse(doodles=map(on_grid, self._doodler.draw(orders)))
 
     def _recognize(self, questions: list[Question]) -> list[sketch_pb2.RecognizeDrawingResponse]:
         return [
@@ -57,7 +57,8 @@ class SketchService(Service):
         ]
 
 
-def _on_grid(doodle: Doodle) -> sketch_pb2.Doodle:
-    drawn = zip(doodle.lines, doodle.colors, strict=True)
-    strokes, aspect = fit_to_grid([PenStroke(x=line[:, 0], y=line[:, 1], color_hex=color) for line, color in drawn])
+def on_grid(doodle: Doodle) -> sketch_pb2.Doodle:
+    strokes, aspect = fit_to_grid([PenStroke(x=line[:, 0], y=line[:, 1]) for line in doodle.lines])
+    for stroke, pen in zip(strokes, doodle.pens, strict=True):
+        stroke.color_hex, stroke.feature = pen.color, pen.feature
     return sketch_pb2.Doodle(strokes=strokes, aspect=aspect)

@@ -65,7 +65,9 @@ class Stroke(_message.Message):
     color_hex: _builtins.str
     """"#rrggbb", or empty for the node's colour."""
     feature: _builtins.str
-    """"eye" or "mouth" for the lines of a resting face, which a node's `expression` stands in for. Empty for the rest."""
+    """What a line of a face is: "eye", "glint", "mouth" or "cheek", and in an expression also "brow" or "tear".
+    Empty for the rest. A node's `expression` stands in for all its strokes that have one.
+    """
     @_builtins.property
     def x(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each point's x, in drawing order."""
@@ -198,6 +200,7 @@ class Node(_message.Message):
     ASPECT_FIELD_NUMBER: _builtins.int
     MOOD_FIELD_NUMBER: _builtins.int
     EXPRESSION_FIELD_NUMBER: _builtins.int
+    DRAWN_AS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the tale."""
     name: _builtins.str
@@ -222,6 +225,8 @@ class Node(_message.Message):
     """The width over the height at which its doodle looks right."""
     mood: _builtins.str
     """How it feels on this page: "happy", "sad", "worried", "scared", "angry", "surprised" or "sleepy". Empty if calm."""
+    drawn_as: _builtins.str
+    """The noun whose doodle stands in for a kind that has none of its own: "cave" for a grotto. Otherwise empty."""
     @_builtins.property
     def box(self) -> Global___Box:
         """Where it stands."""
@@ -259,10 +264,11 @@ class Node(_message.Message):
         aspect: _builtins.float = ...,
         mood: _builtins.str = ...,
         expression: _abc.Iterable[Global___Stroke] | None = ...,
+        drawn_as: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_by_child", b"drawn_by_child", "expression", b"expression", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "mood", b"mood", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_as", b"drawn_as", "drawn_by_child", b"drawn_by_child", "expression", b"expression", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "mood", b"mood", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
