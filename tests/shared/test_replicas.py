@@ -138,6 +138,14 @@ async def test_a_server_has_deadlines_for_callers_that_set_none(busy, monkeypatc
         await anext(pieces)
 
 
+async def test_a_call_outlives_its_connections_age(stack, monkeypatch):
+    monkeypatch.setitem(connections.MODEL_SERVER_OPTIONS, "grpc.max_connection_age_ms", 100)
+    replica = await serve(stack, "only")
+    asyncio.get_running_loop().call_later(1, replica.release.set)
+    assert await connect(stack, f"127.0.0.1:{replica.server.port}").render_svg(SLOW) == "only"
+    assert replica.done == ["slow"]
+
+
 class Names(asyncio.DatagramProtocol):
     """A name server that answers every question for IPv4 addresses with `hosts`, as a headless service does."""
 

@@ -2,6 +2,8 @@
 
 import json
 
+from taletorium.shared import limits
+
 PING_MS = 3_000
 SILENCE_MS = 7_000
 """gRPC answers pings on threads of its own, so a busy model never looks silent, and a frozen process or host does."""
@@ -28,6 +30,7 @@ SERVICE_CONFIG = {
 
 CHANNEL_OPTIONS = [
     ("grpc.service_config", json.dumps(SERVICE_CONFIG)),
+    ("grpc.per_rpc_retry_buffer_size", limits.BOOK_BYTES),  # a larger request is never retried
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_receive_message_length", -1),
     ("grpc.initial_reconnect_backoff_ms", 100),
