@@ -3,7 +3,7 @@
 import pytest
 
 from processes import BOAT, Tale, kinds, node_of, refused
-from taletorium.v1.page_pb2 import Box
+from taletorium.v1.page_pb2 import Box, CastMember
 
 CORNER = Box(x0=0.05, y0=0.7, x1=0.25, y1=0.95)
 
@@ -111,3 +111,42 @@ def test_redo_does_not_bring_back_what_was_rubbed_out(tale):
     tale.RemoveCharacter(node_id=node_of(last_page(tale), "dog").id)
     assert [kinds(tale.redo()), kinds(tale.redo())] == [{"cat"}, {"cat"}]
     assert kinds(tale.advance(text="The cat slept.")) == {"cat"}
+
+
+def edges_of(page):
+    kind = {node.id: node.kind for node in page.nodes}
+    return {(kind[edge.subject], edge.relation, kind[edge.object]) for edge in page.edges}
+
+
+def across(node, top, bottom, share):
+    """A box on the node's middle line, as wide as a share of it; `top` and `bottom` are in shares of its height."""
+    box = node.box
+    middle, half, height = (box.x0 + box.x1) / 2, share * (box.x1 - box.x0) / 2, box.y1 - box.y0
+    return Box(x0=middle - half, x1=middle + half, y0=box.y0 + top * height, y1=min(box.y0 + bottom * height, 1))
+
+
+@pytest.mark.parametrize(
+    ("kind", "word", "place", "relation", "told"),
+    [("owl", "hat", (-0.25, 0.1, 0.6), "wear", "wearing"), ("fox", "boat", (0.85, 1.25, 1.3), "ride", "riding")],
+)
+def test_where_a_drawing_is_put_is_told_and_drawn_on_the_next_page(gateway, kind, word, place, relation, told):
+    tale = Tale(gateway, cast=[CastMember(kind=kind, name="Pip")])
+    page = tale.advance(text=f"Pip the {kind} stood still.")
+    tale.draw_boat(word=word, box=across(node_of(page, kind), *place))
+    assert edges_of(last_page(tale)) == {(kind, relation, word)}
+    page = tale.advance()
+    assert told in page.text
+    assert any(edge[::2] == (kind, word) for edge in edges_of(page))
+    hero, drawing = node_of(page, kind).box, node_of(page, word).box
+    assert max(hero.x0, drawing.x0) < min(hero.x1, drawing.x1)
+    assert (drawing.y1 < hero.y1) == (relation == "wear")
+
+
+def test_moving_and_rubbing_out_update_the_edges(gateway):
+    tale = Tale(gateway, cast=[])
+    page = tale.advance(text="A bear met a king.")
+    hat = tale.draw_boat(word="hat", box=across(node_of(page, "bear"), -0.25, 0.1, 0.6))
+    tale.MoveCharacter(node_id=hat.id, box=across(node_of(page, "king"), -0.25, 0.1, 0.6))
+    assert {edge for edge in edges_of(last_page(tale)) if "hat" in edge} == {("king", "wear", "hat")}
+    tale.RemoveCharacter(node_id=hat.id)
+    assert last_page(tale).edges == page.edges

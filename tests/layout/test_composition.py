@@ -3,6 +3,8 @@ from itertools import combinations
 import pytest
 from layout_pages import arrange, centre, covered, height, hero, on_stage, thing
 
+from taletorium.v1.page_pb2 import Stroke
+
 SEEDS = pytest.mark.parametrize("seed", range(3))
 
 
@@ -127,10 +129,9 @@ def test_a_full_stage_leaves_every_doodle_showing():
 
 
 @pytest.mark.parametrize("support", [thing("key"), thing("hinge", category="placeholder", size=2)])
-def test_nobody_stands_on_what_could_not_bear_them(support):
+def test_one_who_sits_on_something_small_does_not_shrink_to_fit_it(support):
     page = arrange([hero("person"), support], ("person", "on", support.id))
-    assert covered(page["person"].box, page[support.id].box) == 0
-    assert page["person"].box.y1 > 0.8
+    assert page[support.id].box.y0 < page["person"].box.y1 < page[support.id].box.y1
     assert height(page["person"]) > 0.35
 
 
@@ -161,6 +162,7 @@ def test_a_fables_small_hero_is_drawn_large():
 
 
 def test_two_on_a_hill_stand_on_its_slopes():
-    items = [hero("owl"), hero("person"), thing("hill", category="mountain", aspect=2.4)]
+    peak = Stroke(x=[0, 128, 255], y=[255, 0, 255])
+    items = [hero("owl"), hero("person"), thing("hill", category="mountain", aspect=2.4, strokes=[peak])]
     page = arrange(items, ("owl", "on", "hill"), ("person", "on", "hill"))
     assert all(page[name].box.y1 > centre(page["hill"])[1] for name in ("owl", "person"))

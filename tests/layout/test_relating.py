@@ -16,7 +16,11 @@ TABLE = thing("table", (0.75, 0.7, 0.98, 0.95))
         (thing("cat", (0.5, 0.5, 0.6, 0.66)), [("cat", "in", "house")]),
         (thing("cloud", (0.45, 0.05, 0.65, 0.2)), [("cloud", "above", "house")]),
         (thing("flower", (0.01, 0.75, 0.07, 0.9)), [("flower", "beside", "owl")]),
-        (thing("canoe", (0.02, 0.8, 0.36, 0.95)), [("owl", "in", "canoe")]),
+        (thing("canoe", (0.02, 0.8, 0.36, 0.95)), [("owl", "ride", "canoe")]),
+        (thing("horse", (0.02, 0.7, 0.38, 1)), [("owl", "ride", "horse")]),
+        (thing("crown", (0.14, 0.46, 0.24, 0.55)), [("owl", "wear", "crown")]),
+        (thing("hat", (0.8, 0.61, 0.92, 0.71)), [("hat", "on", "table")]),
+        (thing("dog", (0.22, 0.7, 0.42, 0.93)), [("dog", "beside", "owl")]),
         (thing("star", (0.02, 0.02, 0.1, 0.12)), []),
     ],
 )

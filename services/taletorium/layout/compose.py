@@ -4,20 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from taletorium.layout.clutter import layer_of
+from taletorium.layout.facing import flips_of
 from taletorium.layout.geometry import Array
 from taletorium.layout.groups import Groups
 from taletorium.layout.options import options_for
-from taletorium.layout.scene import WIDTH, Box, Item, Link, Placement, Scene
+from taletorium.layout.scene import WIDTH, Box, Item, Placement, Scene
 from taletorium.layout.search import Search
 from taletorium.layout.staging import Staging, stage
-from taletorium.layout.traits import Traits, Zone, traits_of, visible
+from taletorium.layout.tighten import tighten
+from taletorium.layout.traits import Traits, traits_of, visible
 
 CROWD = 14  # with more groups than this, only one proposal is refined
 MISSHAPEN = 0.01
 NUDGE = 0.08
 WITHOUT_CAST, LEAD_EXTENT = 1.15, 0.3
 LOPSIDED = 0.3  # by how much one side's empty margin is wider than the other's
-LAYERS = {Zone.SKY: -3.0, Zone.DISTANCE: -2.0, Zone.FLAT: -1.0}
 
 
 def compose(scene: Scene, proposals: Array) -> list[Placement]:
@@ -25,7 +27,8 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     if not scene.items:
         return []
     items = [_in_shape(item) for item in scene.items]
-    traits = [traits_of(item, extent) for item, extent in zip(items, proposals[..., 2].mean(0).tolist(), strict=True)]
+    extents = proposals[..., 2].mean(0).tolist()
+    traits = [traits_of(item, extent, scene.place) for item, extent in zip(items, extents, strict=True)]
     if not any(item.is_cast for item in items):
         traits = _with_leads(items, traits)
     staging = stage(items, traits, scene.links)
@@ -34,7 +37,8 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     roots = sorted(groups.roots, key=lambda root: (items[root].box is not None, traits[root].is_fixture))
     options = [options_for(root, groups) for root in roots]
     search = Search(staging, options)
-    _, choices = min(map(search.refine, _varied(proposals, scene)[: 1 if len(roots) > CROWD else None]))
+    starts = _varied(proposals, scene)[: 1 if len(roots) > CROWD else None]
+    _, choices = min(search.refine(proposal, from_a_row=number % 2 == 1) for number, proposal in enumerate(starts))
 
     chosen = list(zip(options, choices, strict=True))
     rough = {
@@ -42,12 +46,14 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
         for group, choice in chosen
         for n, box in zip(group.members, group.boxes[choice].tolist(), strict=True)
     }
-    flips = _flips(staging, scene.links, rough)
-    placements = []
-    for group, choice in sorted(chosen, key=lambda pair: _depth(pair[0].root, staging, rough)):
-        boxes = groups.build(group.root, rough[group.root], flips, float(group.scales[choice]))
-        placements += [Placement(number, box.on_canvas(), flips[number]) for number, box in boxes.items()]
-    return _centred(placements, items)
+    flips = flips_of(staging, scene.links, rough)
+    built = {
+        group.root: groups.build(group.root, rough[group.root], flips, float(group.scales[choice]))
+        for group, choice in chosen
+    }
+    boxes = tighten(staging, {n: box.on_canvas() for group in built.values() for n, box in group.items()})
+    back_to_front = (n for root in sorted(built, key=lambda root: _depth(root, staging, boxes)) for n in built[root])
+    return _centred([Placement(n, boxes[n].on_canvas(), flips[n]) for n in back_to_front], items)
 
 
 def _with_leads(items: list[Item], traits: list[Traits]) -> list[Traits]:
@@ -87,46 +93,8 @@ def _in_shape(item: Item) -> Item:
     return item if is_large_enough and is_true else replace(item, box=mended)
 
 
-def _flips(staging: Staging, links: list[Link], boxes: dict[int, Box]) -> dict[int, bool]:
-    """An unmirrored doodle faces right. Only beings turn, and what they wear or carry turns with them."""
-    flips: dict[int, bool] = {}
-    for number in sorted(boxes, key=lambda number: len(staging.lineage(number))):
-        item, attachment = staging.items[number], staging.attachments.get(number)
-        flips[number] = item.flipped
-        if item.pinned:
-            continue
-        if attachment and staging.traits[attachment.parent].is_being and attachment.spot.level >= 0:
-            has_turned = flips[attachment.parent] != staging.items[attachment.parent].flipped
-            flips[number] = item.flipped != has_turned if attachment.is_kept else flips[attachment.parent]
-        elif staging.traits[number].is_being:
-            flips[number] = _faces_left(number, staging, links, boxes)
-    return flips
-
-
-def _faces_left(number: int, staging: Staging, links: list[Link], boxes: dict[int, Box]) -> bool:
-    """Towards whoever it has most to do with; with nobody, into the page, or as it faced before."""
-    pull = 0.0
-    for subject, relation, target in links:
-        if number not in (subject, target):
-            continue
-        other = target if number == subject else subject
-        if number in staging.lineage(other) or other in staging.lineage(number):
-            continue
-        is_away = relation in (("leave", "behind") if number == subject else ("follow",))  # a face must peep out
-        weight = (3 if staging.traits[other].is_being else 1) * (2 if relation in ("face", "follow", "leave") else 1)
-        pull += (weight + 0.5 * (number == subject)) * (1 if (boxes[other].x > boxes[number].x) != is_away else -1)
-    if pull:
-        return pull < 0
-    item = staging.items[number]
-    if item.box and abs(item.box.x - boxes[number].x) < MISSHAPEN:
-        return item.flipped
-    company = [box.x for other, box in boxes.items() if other != number and staging.traits[other].is_being]
-    return boxes[number].x > (sum(company) / len(company) if company else WIDTH / 2 + 0.1)
-
-
 def _depth(root: int, staging: Staging, boxes: dict[int, Box]) -> float:
     """The lower on the page, the nearer. Scenery stays behind, unless someone is to be behind it."""
-    traits = staging.traits[root]
     hidden = [
         boxes[staging.lineage(a if relation == "behind" else b)[-1]].y1
         for a, relation, b in staging.links
@@ -134,4 +102,4 @@ def _depth(root: int, staging: Staging, boxes: dict[int, Box]) -> float:
     ]
     if hidden:
         return max(boxes[root].y1, max(hidden) + 0.001)
-    return boxes[root].y1 + LAYERS.get(traits.zone, -0.4 if traits.is_fixture else 0.0)
+    return boxes[root].y1 + layer_of(staging.traits[root])

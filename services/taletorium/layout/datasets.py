@@ -59,5 +59,14 @@ def _items(row: dict[str, Any]) -> list[Item]:
         x0, x1, y0, y1 = x0 * WIDTH / row["width"], x1 * WIDTH / row["width"], y0 / row["height"], y1 / row["height"]
         box = Box(x0, y0, max(x1, x0 + THINNEST), max(y1, y0 + THINNEST))
         word = _WORDS.get(thing["name"], ANY_WORD)
-        items.append(Item(word, word, word, box.width / box.height, is_character=word == "person", box=box))
+        items.append(
+            Item(
+                word,
+                _TABLES["doodles"].get(word, word),
+                word,
+                box.width / box.height,
+                is_character=word == "person",
+                box=box,
+            )
+        )
     return items

@@ -9,13 +9,10 @@ import numpy as np
 
 from taletorium.layout.compose import compose
 from taletorium.layout.datasets import read_vrd
-from taletorium.layout.geometry import Array, area, miss, overlap, shared_area
+from taletorium.layout.geometry import DEEDS, Array, area, miss, overlap, shared_area
 from taletorium.layout.network import Proposer, box_of, pose_of
 from taletorium.layout.scene import Box, Scene
 from taletorium.shared.layout_words import ANY_WORD
-
-# What is done rather than where: VRD has these between things that no page would join so, such as a bus and its wheel.
-NOT_SPATIAL = ("hold", "wear", "face", "follow")
 
 
 def evaluate(data: Path, weights: Path) -> dict[str, float]:
@@ -46,7 +43,7 @@ def evaluate(data: Path, weights: Path) -> dict[str, float]:
         ]
         ious = [_iou(layout, true) for options, true in zip(found, truth, strict=True) for layout in options]
         scores[f"{method}_relations"] = float(np.mean([holds for _, holds in held]))
-        scores[f"{method}_spatial_relations"] = float(np.mean([ok for name, ok in held if name not in NOT_SPATIAL]))
+        scores[f"{method}_spatial_relations"] = float(np.mean([ok for name, ok in held if name not in DEEDS]))
         scores[f"{method}_iou"] = float(np.concatenate(ious).mean())
         scores[f"{method}_overlap"] = float(np.mean([_overlap(layout) for options in found for layout in options]))
     nearest = [

@@ -9,6 +9,9 @@ TOUCHING = 0.02
 NEAR = 0.2
 IN_SIGHT = 0.45
 CLEARLY = 0.01
+# What is done, rather than where. Every other relation is spatial.
+DEEDS = ("hold", "wear", "face", "follow")
+INVERSES = {"contain": "in", "under": "above", "right of": "left of", "in front of": "behind"}
 
 
 def _edges(boxes: ArrayLike) -> tuple[Array, Array, Array, Array]:
@@ -42,36 +45,43 @@ def overlap(a: ArrayLike, b: ArrayLike, margin: float = 0.0) -> Array:
     return shared_area(a, b, margin) / np.minimum(area(a), area(b))
 
 
-def miss(a: ArrayLike, relation: str, b: ArrayLike) -> Array:
-    """How far "a relation b" is from being true: zero when it holds."""
-    inverses = {"contain": "in", "under": "above", "right of": "left of", "in front of": "behind"}
-    if relation in inverses:
-        return miss(b, inverses[relation], a)
+def conditions(a: ArrayLike, relation: str, b: ArrayLike) -> list[tuple[Array, float]]:
+    """What "a relation b" asks, as amounts with the most that each may be. All but "leave" are linear in the edges."""
+    if relation in INVERSES:
+        return conditions(b, INVERSES[relation], a)
     (ax0, ay0, ax1, ay1), (bx0, by0, bx1, by1) = _edges(a), _edges(b)
     ax, ay, bx, by = (ax0 + ax1) / 2, (ay0 + ay1) / 2, (bx0 + bx1) / 2, (by0 + by1) / 2
-    across, down = gaps(a, b)
     knee = (ay + ay1) / 2
-    # Each is a list of amounts that must not be positive.
+
+    def across(most: float) -> list[tuple[Array, float]]:
+        return [(ax0 - bx1, most), (bx0 - ax1, most)]
+
+    def down(most: float) -> list[tuple[Array, float]]:
+        return [(ay0 - by1, most), (by0 - ay1, most)]
+
     match relation:
         case "on" | "ride":
-            excesses = [bx0 - ax, ax - bx1, down - TOUCHING, ay1 - by1]
+            return [(bx0 - ax, 0), (ax - bx1, 0), *down(TOUCHING), (ay1 - by1, 0)]
         case "in":
-            excesses = [bx0 - ax, ax - bx1, by0 - knee, knee - by1]
+            return [(bx0 - ax, 0), (ax - bx1, 0), (by0 - knee, 0), (knee - by1, 0)]
         case "above":
-            excesses = [ay - by + CLEARLY, across]
+            return [(ay - by, -CLEARLY), *across(0)]
         case "left of":
-            excesses = [ax - bx + CLEARLY]
+            return [(ax - bx, -CLEARLY)]
         case "behind":
-            excesses = [ay1 - by1 + CLEARLY, across - NEAR]
+            return [(ay1 - by1, -CLEARLY), *across(NEAR)]
         case "wear":
-            excesses = [ax0 - bx, bx - ax1, down - TOUCHING]
+            return [(ax0 - bx, 0), (bx - ax1, 0), *down(TOUCHING)]
         case "hold" | "hang from":
-            excesses = [across - TOUCHING, down - TOUCHING]
+            return [*across(TOUCHING), *down(TOUCHING)]
         case "face" | "follow":
-            excesses = [across - IN_SIGHT]
+            return across(IN_SIGHT)
         case "leave":
-            excesses = [-across]
-        case _:
-            excesses = [across - NEAR, down - NEAR]
-    total: Array = np.maximum(excesses, 0).sum(0)
+            return [(-gaps(a, b)[0], 0)]
+    return [*across(NEAR), *down(NEAR)]
+
+
+def miss(a: ArrayLike, relation: str, b: ArrayLike) -> Array:
+    """How far "a relation b" is from being true: zero when it holds."""
+    total: Array = np.maximum([amount - most for amount, most in conditions(a, relation, b)], 0).sum(0)
     return total

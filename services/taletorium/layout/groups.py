@@ -8,11 +8,13 @@ from taletorium.layout.spots import box_at, room_in
 from taletorium.layout.staging import Staging
 from taletorium.layout.traits import FLAT_HEIGHT, Zone, height_for, visible
 
-FULL_PAGE = 0.62  # the area that doodles may take before all are drawn smaller
-SPARSE_PAGE_SCALE = 1.12
-LARGEST_SUPPORT, LARGEST_SMALL_SUPPORT = 0.56, 0.3
-LEAST_LEAD, LEAST_BEING, LEAST_THING = 0.19, 0.11, 0.07
-STUNTED = 0.8  # of the height that a being could have
+FULL_PAGE = 0.7  # the area that doodles may take before all are drawn smaller
+FULL_ROW = 1.2  # and the width that those in the front row may take
+SPARSE_PAGE_SCALE, FULL_ROW_SCALE = 1.2, 0.72
+PROP_SHARE = 0.35  # of its width that a thing takes from the row, since it can stand before or behind someone
+LARGEST_SUPPORT, LARGEST_SMALL_SUPPORT = 0.58, 0.3
+LEAST_LEAD, LEAST_BEING, LEAST_THING = 0.21, 0.12, 0.08
+STUNTED = 0.78  # of the height that a being could have
 
 
 class Groups:
@@ -23,27 +25,38 @@ class Groups:
         self._children = [staging.children(number) for number in range(len(items))]
         self.heights = [height_for(t.extent, item.aspect, t.zone) for item, t in zip(items, traits, strict=True)]
         for number, item in enumerate(items):
-            if item.box and not traits[number].is_being:  # a thing keeps its size, which a child may have chosen
+            if item.box and not item.may_settle and not traits[number].is_being:  # a child chose its size
                 self.heights[number] = item.box.height / SPARSE_PAGE_SCALE
-        self.growth = {root: self._make_room(root) for root in self.roots}
+        for root in self.roots:
+            self._make_room(root)
         area = sum(self.heights[root] ** 2 * items[root].aspect for root in self.roots)
-        self.scale = min(SPARSE_PAGE_SCALE, math.sqrt(FULL_PAGE / area))
+        row_scale = max(FULL_ROW_SCALE, FULL_ROW / max(sum(map(self._width_in_row, self.roots)), 0.1))
+        self.scale = min(SPARSE_PAGE_SCALE, math.sqrt(FULL_PAGE / area), row_scale)
 
-    def _make_room(self, parent: int) -> float:
-        """A bench grows part of the way to fit the bear on it, and the bear shrinks the rest. Returns by how much."""
+    def has_being(self, root: int) -> bool:
+        return any(self.staging.traits[member].is_being for member in self.staging.family(root))
+
+    def _width_in_row(self, root: int) -> float:
+        zone, items = self.staging.traits[root].zone, self.staging.items
+        held = [child for child in self._children[root] if self.staging.attachments[child].spot.is_hand]
+        width = sum(self.heights[n] * items[n].aspect * (1 if n == root else 0.6) for n in (root, *held))
+        if zone in (Zone.SKY, Zone.AIR):
+            return 0
+        return width * (1 if self.has_being(root) else PROP_SHARE if zone == Zone.GROUND else 0)
+
+    def _make_room(self, parent: int) -> None:
+        """A bench grows part of the way to fit the bear on it, and the bear shrinks the rest."""
         item, traits = self.staging.items[parent], self.staging.traits[parent]
         box, need = Box.standing(0, 0, self.heights[parent] * item.aspect, self.heights[parent]), 1.0
         for child in self._children[parent]:
             self._make_room(child)
             _, spot, is_kept = self.staging.attachments[child]
-            if not (is_kept or spot.is_hand or spot.is_fitted):
+            if not ((is_kept and not item.may_settle) or spot.is_hand or spot.is_fitted):
                 room = room_in(spot, box, self.staging.items[child].aspect, len(self.staging.sharers(parent, spot)))
                 need = max(need, self.heights[child] / room)
         largest = min(LARGEST_SUPPORT, max(LARGEST_SMALL_SUPPORT, (1.15 if traits.is_being else 1.4) * traits.extent))
         most = min(height_for(largest, item.aspect, traits.zone), FLAT_HEIGHT if traits.zone == Zone.FLAT else 1)
-        growth = max(1.0, min(math.pow(need, 0.7), most / box.height))
-        self.heights[parent] *= growth
-        return growth
+        self.heights[parent] *= max(1.0, min(math.pow(need, 0.7), most / box.height))
 
     def build(self, parent: int, box: Box, flips: Mapping[int, bool], scale: float) -> dict[int, Box]:
         """The boxes of an item and of all that rests on it, from back to front."""
@@ -64,7 +77,8 @@ class Groups:
         least = min(LEAST_LEAD if traits.is_lead else LEAST_BEING if traits.is_being else LEAST_THING, traits.extent)
         height = room if spot.is_fitted else min(room, self.heights[child] * scale)
         height = visible(max(height, height_for(least * min(1, self.scale), item.aspect)), item.aspect)
-        return box_at(spot, parent_box, flipped, (height * item.aspect, height), sharers.index(child), len(sharers))
+        size, turn = (height * item.aspect, height), sharers.index(child)
+        return box_at(spot, self.staging.items[parent], parent_box, flipped, size, turn, len(sharers))
 
     def _kept_box(self, child: int, parent_box: Box, flipped: bool, scale: float) -> Box:
         """Where it was on its parent, following the parent's move, turn and change of size."""
@@ -73,7 +87,8 @@ class Groups:
         zoom, turn = parent_box.height / parent.box.height, 1 if flipped == parent.flipped else -1
         if item.may_settle and self.staging.traits[child].is_being:
             afresh = self._new_box(child, parent_box, flipped, scale)
-            if item.box.height * zoom < STUNTED * afresh.height:  # its boat has gone, and left it in the pond
+            # Its boat has gone and left it in the pond, or its pond has grown.
+            if not STUNTED < item.box.height * zoom / afresh.height < 1 / STUNTED:
                 return afresh
         if parent_box == parent.box and flipped == parent.flipped:
             return item.box

@@ -1,71 +1,42 @@
-"""Reads a relation from where a thing was put."""
+"""Turns the modifier's guesses into the edges of a doodle that a child has placed."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from taletorium.layout.geometry import NEAR, TOUCHING, gaps, overlap, shared_area
-from taletorium.layout.scene import Box, Item, Link
-from taletorium.layout.traits import WEARABLE, Traits, Zone, traits_of
+from taletorium.layout.geometry import NEAR, gaps, miss
+from taletorium.layout.modifier import Modifier
+from taletorium.layout.scene import Item, Link
 
-MOSTLY = 0.75
-
-
-def resting_relation(item: Box, traits: Traits, other: Box, other_traits: Traits) -> str | None:
-    """How `item` rests on `other`, if it does. In "wear" and "hold" the other is the subject."""
-    across, down = gaps(item, other)
-    if across > 0 or down > TOUCHING or traits.zone == Zone.FLAT:
-        return None
-    is_centred = other.x0 <= item.x <= other.x1
-    foot = (item.y1 - other.y0) / other.height
-    if other_traits.is_being and not traits.is_being and not traits.is_fixture:
-        if is_centred and traits.shape in WEARABLE:
-            return "wear"
-        if item.area < other.area / 2 and foot > 0.35 and item.y < other.y0 + 0.75 * other.height:
-            return "hold"
-    if not is_centred or foot > 1 or (traits.is_fixture and not other_traits.is_fixture):
-        return None
-    if other_traits.zone == Zone.FLAT:
-        return "in" if other_traits.water == "water" and traits.water != "afloat" else "on"
-    if item.area > 2 * other.area or (traits.zone == Zone.SKY and other_traits.zone != Zone.SKY and foot < 0.2):
-        return None
-    if foot < 0.25 or ((other_traits.shape == "seat" or other_traits.is_being) and foot < 0.7):
-        return "on"
-    is_inside = shared_area(item, other) > MOSTLY * item.area or other_traits.shape in ("vessel", "ship")
-    is_at_the_trunk = other_traits.shape == "tree" and foot > 0.8
-    return "in" if is_inside and not is_at_the_trunk and not other_traits.is_being else None
+RESTING, BEARING = ("ride", "on", "in"), ("wear", "hold")
+NEIGHBOURLY = ("beside", "under", "above")
+LIKELY = 0.5
+SLIP = 0.025  # a child's aim is not exact
 
 
-def relate(items: Sequence[Item]) -> list[Link]:
+def relate(items: Sequence[Item], modifier: Modifier) -> list[Link]:
     """How the first item stands to the others: what it rests on, what rests on it, or else its nearest neighbour."""
-    placed = {number: (item.box, traits_of(item)) for number, item in enumerate(items) if item.box}
-    box, traits = placed.pop(0)
-    others = sorted(placed, key=lambda other: (-overlap(box, placed[other][0]), placed[other][0].area))
-    supports = [
-        resting_link(0, name, other) for other in others if (name := resting_relation(box, traits, *placed[other]))
-    ]
-    links = supports[:1]
-    for other in others:
-        is_linked = any(other in (link.subject, link.object) for link in links)
-        if not is_linked and (name := resting_relation(*placed[other], box, traits)):
-            links.append(resting_link(other, name, 0))
-    if links or not others:
-        return links
-    nearest = min(others, key=lambda other: np.hypot(*np.maximum(gaps(box, placed[other][0]), 0)))
-    name = _neighbourly_relation(box, *placed[nearest])
-    return [Link(0, name, nearest)] if name else []
+    boxes = {number: item.box for number, item in enumerate(items) if item.box}
+    distances = {n: float(np.hypot(*np.maximum(gaps(boxes[0], box), 0))) for n, box in boxes.items() if n}
+    near = [number for number, distance in distances.items() if distance <= NEAR]
+    if not near:
+        return []
+    pairs = [pair for other in near for pair in ((0, other), (other, 0))]
+    chances = dict(zip(pairs, modifier.chances([(items[a], items[b]) for a, b in pairs]), strict=True))
 
+    def guess(a: int, b: int, relations: Sequence[str]) -> tuple[float, Link]:
+        """The chance of any of these, among all that the boxes allow, and the likeliest of them."""
+        allowed = {name: p for name, p in chances[a, b].items() if miss(boxes[a], name, boxes[b]) <= SLIP}
+        asked = [allowed.get(name, 0) for name in relations]
+        return sum(asked) / (sum(allowed.values()) or 1), Link(a, relations[int(np.argmax(asked))], b)
 
-def resting_link(item: int, relation: str, support: int) -> Link:
-    return Link(support, relation, item) if relation in ("wear", "hold") else Link(item, relation, support)
+    def support(child: int, parent: int) -> tuple[float, Link]:
+        """A hat that is worn is also on its wearer, and the first says more."""
+        borne = guess(parent, child, BEARING)
+        return (1 + borne[0], borne[1]) if borne[0] >= LIKELY else guess(child, parent, RESTING)
 
-
-def _neighbourly_relation(item: Box, other: Box, other_traits: Traits) -> str | None:
-    if max(gaps(item, other)) > NEAR:
-        return None
-    if other.x0 <= item.x <= other.x1 or item.x0 <= other.x <= item.x1:
-        if item.y1 < other.y:
-            return "above"
-        if item.y0 > other.y0 + other.height / 3 and not (other_traits.is_being or other_traits.zone == Zone.FLAT):
-            return "under"
-    return "beside"
+    chance, link = max(support(0, other) for other in near)
+    links = [link] if chance >= LIKELY else []
+    borne = [support(other, 0) for other in near if not (links and other in (link.subject, link.object))]
+    links += [link for chance, link in borne if chance >= LIKELY]
+    return links or [guess(0, min(near, key=lambda other: (distances[other], boxes[other].area)), NEIGHBOURLY)[1]]

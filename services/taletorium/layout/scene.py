@@ -51,6 +51,16 @@ class Box(NamedTuple):
         return Box(self.x0 + dx, self.y0 + dy, self.x1 + dx, self.y1 + dy)
 
 
+class Outline(NamedTuple):
+    """What an unmirrored doodle's strokes show, in shares of its box."""
+
+    skyline: tuple[float, ...] = (0.0,)  # its top edge, in columns from left to right
+    features: Box | None = None  # around its eyes and mouth
+
+    def top_at(self, share: float) -> float:
+        return self.skyline[min(max(int(share * len(self.skyline)), 0), len(self.skyline) - 1)]
+
+
 @dataclass(frozen=True)
 class Item:
     """A node to place. The fields are those of the proto's `Item`."""
@@ -66,6 +76,8 @@ class Item:
     flipped: bool = False
     pinned: bool = False
     may_settle: bool = False
+    drawn_as: str = ""
+    outline: Outline = Outline()  # noqa: RUF009 (it is a tuple)
 
 
 class Link(NamedTuple):
@@ -80,6 +92,7 @@ class Scene(NamedTuple):
     items: list[Item]
     links: list[Link]
     seed: int = 0
+    place: str = ""
 
 
 class Placement(NamedTuple):

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from taletorium.layout.compose import compose
+from taletorium.layout.modifier import Modifier
 from taletorium.layout.network import Proposer
+from taletorium.layout.outline import Line, outline_of
 from taletorium.layout.relate import relate
 from taletorium.layout.room import find_room
 from taletorium.layout.scene import LEAST_HEIGHT, LEAST_WIDTH, WIDTH, Box, Item, Link, Placement, Scene
@@ -29,7 +31,7 @@ class LayoutService(Service):
         self._additions = scheduler.single_queue("relate", self._relate)
 
     def load(self) -> None:
-        self._proposer = Proposer()
+        self._proposer, self._modifier = Proposer(), Modifier()
         self._arrange([Scene([Item("owl", "owl"), Item("tree", "tree")], [Link(0, "in", 1)])])
 
     async def arrange_page(self, request: layout_pb2.ArrangePageRequest) -> layout_pb2.ArrangePageResponse:
@@ -41,8 +43,8 @@ class LayoutService(Service):
             for e in request.edges
             if e.subject in numbers and e.object in numbers and e.subject != e.object
         ]
-        response = layout_pb2.ArrangePageResponse()
-        for number, box, flipped in await self._pages.submit(Scene(items, links, request.seed)) if items else []:
+        scene, response = Scene(items, links, request.seed, request.setting.place), layout_pb2.ArrangePageResponse()
+        for number, box, flipped in await self._pages.submit(scene) if items else []:
             given = request.items[number]
             placed = given.box if items[number].pinned else _box_message(box)
             response.placements.add(id=given.id, box=placed, flipped=flipped)
@@ -65,7 +67,7 @@ class LayoutService(Service):
     def _relate(self, items: list[Item]) -> tuple[Box, list[Link]]:
         item, *neighbours = items
         box = item.box or find_room(item, neighbours, self._proposer)
-        return box, relate([replace(item, box=box), *neighbours])
+        return box, relate([replace(item, box=box), *neighbours], self._modifier)
 
 
 def _items(messages: Sequence[layout_pb2.Item]) -> list[Item]:
@@ -79,7 +81,10 @@ def _item(message: layout_pb2.Item, number: int) -> Item:
     for name, value in (("aspect", message.aspect), ("size", message.size)):
         if not 0 <= value < math.inf:
             raise Refusal(f"item {number} has {value:g} as its {name}, which must be a positive number")
-    limits.check_limit(f"item {number}", len(message.kind + message.category), limits.PAGE_CHARACTERS, "characters")
+    words = message.kind + message.category + message.drawn_as
+    limits.check_limit(f"item {number}", len(words), limits.PAGE_CHARACTERS, "characters")
+    if any(len(stroke.x) != len(stroke.y) for stroke in message.strokes):
+        raise Refusal(f"item {number} has a stroke whose x and y differ in length")
     box = _box(message.box, number)
     aspect = message.aspect or (box.width / box.height if box else 1.0)
     return Item(
@@ -94,6 +99,8 @@ def _item(message: layout_pb2.Item, number: int) -> Item:
         flipped=message.flipped,
         may_settle=message.may_settle,
         pinned=message.pinned and box is not None,
+        drawn_as=message.drawn_as,
+        outline=outline_of([Line(stroke.x, stroke.y, stroke.feature) for stroke in message.strokes]),
     )
 
 

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from taletorium.layout.scene import Box
+from taletorium.layout.outline import face_of, is_side_on
+from taletorium.layout.scene import Box, Item, Outline
 from taletorium.layout.traits import Traits, Zone
 
-UPRIGHT = 1.05  # a wider creature is seen from the side, with its head at the front
-NO_BACK = 0.82  # a narrower one would have its face covered by a rider
+STURDY = 0.16
+LOWEST_TOP = 0.8
 
 
 class Spot(NamedTuple):
@@ -19,53 +20,38 @@ class Spot(NamedTuple):
     is_behind: bool = False
     is_hand: bool = False
     is_fitted: bool = False  # the child grows to fill it
-    slope: float = 0.0  # how much lower it is away from the middle
+    is_on_top: bool = False  # the level is from the parent's own top edge there, and not from its box's
 
 
-TOP = Spot(0.06, 1.2, 1.7)
-SEAT = Spot(0.5, 0.8, 1.4)
-PEAK = Spot(0.2, 0.6, 0.8, slope=1.5)
-BACK = Spot(0.45, 0.55, 0.8, ahead=-0.12)
-HEAD = Spot(0.05, 0.9, 0.5)
-CROWN = Spot(0.45, 0.65, 0.45)
+TOP = Spot(0.06, 1.2, 1.7, is_on_top=True)
+PERCH = Spot(0.25, 3.0, 3.5, is_on_top=True)
+SEAT = Spot(0.55, 0.8, 1.4)
+PEAK = Spot(0.12, 0.6, 1.2, is_on_top=True)
+CROWN = Spot(0.48, 0.65, 0.48)
 INSIDE = Spot(0.85, 0.7, 0.7)
-VESSEL = Spot(0.85, 0.75, 1.6, is_behind=True)
+VESSEL = Spot(0.85, 0.75, 1.7, is_behind=True)
+AMID = Spot(0.95, 2.2, 2.6, is_behind=True)
 DECK = Spot(0.8, 0.6, 0.62)
-DOOR = Spot(0.995, 0.55, 0.55)
+DOOR = Spot(1.03, 0.55, 0.6)
 SURFACE = Spot(0.62, 0.6, 3.0)
 BENEATH = Spot(1.04, 0.6, 0.58)
-SHADE = Spot(1.1, 0.6, 0.58, ahead=0.3)
+SHADE = Spot(1.12, 0.62, 0.62, ahead=0.32)
 OVERHEAD = Spot(-0.12, 2.0, 3.0)
 COVER = Spot(0.08, 1.5, 0.8, is_fitted=True)
 HANGING = Spot(0.85, 0.5, 0.45, ahead=0.32)
-HAND = Spot(0.6, 0.8, 0.48, is_hand=True)
+HAND = Spot(0.64, 0.8, 0.45, is_hand=True)
 RAISED = Spot(0.1, 1.3, 0.7, is_hand=True, is_fitted=True)
 
-_WORN_UPRIGHT = {
-    "hat": Spot(0.1, 0.62, 0.36, is_fitted=True),
-    "glasses": Spot(0.3, 0.6, 0.2, is_fitted=True),
-    "collar": Spot(0.62, 0.5, 0.22, is_fitted=True),
-    "clothes": Spot(0.85, 0.85, 0.42, is_fitted=True),
-    "shoes": Spot(1.02, 0.6, 0.22, is_fitted=True),
-}
-_WORN_SIDEWAYS = {
-    "hat": Spot(0.14, 0.34, 0.45, 0.28, is_fitted=True),
-    "glasses": Spot(0.35, 0.3, 0.25, 0.3, is_fitted=True),
-    "collar": Spot(0.68, 0.25, 0.3, 0.2, is_fitted=True),
-    "clothes": Spot(0.8, 0.42, 0.5, -0.05, is_fitted=True),
-    "shoes": Spot(1.02, 0.3, 0.25, 0.15, is_fitted=True),
-}
+_BY_SHAPE = {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK}
 
 
-def spot_for(relation: str, child: Traits, parent: Traits, parent_aspect: float) -> Spot:
+def spot_for(relation: str, child: Traits, parent: Traits, parent_item: Item) -> Spot:
     """`relation` reads from the child to the parent, but for "hold" and "wear"."""
-    is_upright = parent_aspect < UPRIGHT
     match relation:
         case "hold":
             return RAISED if child.shape == "canopy" else HAND
         case "wear":
-            worn = _WORN_UPRIGHT if is_upright else _WORN_SIDEWAYS
-            return worn.get(child.shape, worn["hat"])
+            return _worn(child.shape, parent_item)
         case "above":
             return COVER if child.shape in ("canopy", "hat") else OVERHEAD
         case "under":
@@ -75,14 +61,43 @@ def spot_for(relation: str, child: Traits, parent: Traits, parent_aspect: float)
     if parent.zone == Zone.FLAT:
         return SURFACE
     if parent.is_being and relation != "in":
-        return HEAD if parent_aspect < NO_BACK else BACK
-    if by_shape := {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK}.get(parent.shape):
+        return _mounted(parent_item)
+    if relation == "in" and parent.zone == Zone.SKY and not parent.shape:  # up to the waist in a cloud
+        return VESSEL
+    if by_shape := _BY_SHAPE.get(parent.shape):
         return by_shape
     if parent.shape == "vessel" and (relation != "on" or parent.water == "afloat"):
         return VESSEL
-    if relation == "in":
-        return DOOR if parent.shape == "building" else VESSEL if parent.shape in ("hat", "shoes") else INSIDE
-    return PEAK if parent.zone == Zone.DISTANCE else TOP
+    is_too_small = child.is_being and parent.true_extent < min(STURDY, child.true_extent)
+    if relation != "in":
+        return PEAK if parent.zone == Zone.DISTANCE else PERCH if is_too_small or parent.is_label else TOP
+    if parent.shape in ("hat", "shoes") or (parent.is_label and not child.is_being):
+        return VESSEL
+    return DOOR if parent.shape == "building" else AMID if is_too_small or parent.is_label else INSIDE
+
+
+def _worn(shape: str, wearer: Item) -> Spot:
+    face, breadth = face_of(wearer), 0.55 if is_side_on(wearer) else 1.0
+    ahead = face.x - 0.5
+    match shape:
+        case "glasses":
+            return Spot(face.y + 0.03, 0.6 * breadth, 0.2, ahead, is_fitted=True)
+        case "collar":
+            return Spot(min(face.y1 + 0.2, 0.9), 0.5 * breadth, 0.22, 0.7 * ahead, is_fitted=True)
+        case "clothes" if is_side_on(wearer):
+            return Spot(0.8, 0.42, 0.5, -0.05, is_fitted=True)
+        case "clothes":
+            return Spot(0.9, 0.85, max(0.9 - face.y1, 0.2), is_fitted=True)
+        case "shoes":
+            return Spot(1.02, 0.6 * breadth, 0.22, 0.5 * ahead, is_fitted=True)
+    return Spot(0.12, 0.66 * breadth, 0.38, 0.85 * ahead, is_fitted=True, is_on_top=True)
+
+
+def _mounted(mount: Item) -> Spot:
+    """On the back of one who has a back to spare, and otherwise on the head."""
+    if is_side_on(mount):
+        return Spot(0.16, 0.55, 0.85, -0.1, is_on_top=True)
+    return Spot(0.05, 0.9, 0.55, is_on_top=True)
 
 
 def room_in(spot: Spot, parent: Box, aspect: float, sharers: int) -> float:
@@ -91,16 +106,20 @@ def room_in(spot: Spot, parent: Box, aspect: float, sharers: int) -> float:
     return min(spot.height * parent.height, width * parent.width / aspect)
 
 
-def box_at(spot: Spot, parent: Box, flipped: bool, size: tuple[float, float], turn: int, sharers: int) -> Box:
-    """The box of the child whose `turn` it is, of those who share the spot."""
+def level_of(spot: Spot, outline: Outline, ahead: float) -> float:
+    return spot.level + (min(outline.top_at(0.5 + ahead), LOWEST_TOP - spot.level) if spot.is_on_top else 0)
+
+
+def box_at(spot: Spot, item: Item, parent: Box, flipped: bool, size: tuple[float, float], turn: int, of: int) -> Box:
+    """The box of the child whose `turn` it is, `of` those who share the spot on this item."""
     (width, height), facing = size, -1 if flipped else 1
-    bottom = parent.y0 + spot.level * parent.height
     if spot.is_hand:
-        side = facing if turn % 2 == 0 else -facing
-        bottom = min(bottom + height / 2 + turn // 2 * parent.height / 2.5, parent.y1)
-        return Box.standing(parent.x + side * (parent.width / 2 + 0.3 * width), bottom, width, height)
-    ahead = spot.ahead if sharers == 1 else max(spot.width, 1.05) * (0.5 - (turn + 0.5) / sharers)
-    bottom += spot.slope * abs(ahead) * parent.height
+        # One who goes on four legs carries everything in front.
+        side, row = (facing, turn) if is_side_on(item) else (facing * (-1) ** turn, turn // 2)
+        bottom = min(parent.y0 + (spot.level + row / 2.5) * parent.height + height / 2, parent.y1)
+        return Box.standing(parent.x + side * (parent.width / 2 + 0.25 * width), bottom, width, height)
+    ahead = spot.ahead if of == 1 else min(max(spot.width, 1.05), 1.2) * (0.5 - (turn + 0.5) / of)
+    bottom = parent.y0 + level_of(spot, item.outline, ahead) * parent.height
     if spot.is_behind:  # its face must show over the rim
-        bottom = min(bottom, parent.y0 + 0.35 * height)
+        bottom = min(bottom, parent.y0 + item.outline.top_at(0.5 + ahead) * parent.height / 2 + 0.35 * height)
     return Box.standing(parent.x + facing * ahead * parent.width, bottom, width, height)

@@ -45,14 +45,16 @@ class Traits:
     is_lead: bool
     # A word on a card, for want of a doodle.
     is_label: bool
+    # The place where the page happens, which the backdrop shows too.
+    is_setting: bool
 
     @property
     def is_fixture(self) -> bool:
         return self.zone in (Zone.DISTANCE, Zone.SCENERY, Zone.FLAT) or self.shape == "place"
 
 
-def traits_of(item: Item, proposed_extent: float = 0.0) -> Traits:
-    figure = built_as(item.kind, item.category)
+def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Traits:
+    figure = built_as(item.drawn_as or item.kind, item.category)
     names = (item.kind, figure, item.category)
 
     def listed(table: str) -> str:
@@ -60,6 +62,8 @@ def traits_of(item: Item, proposed_extent: float = 0.0) -> Traits:
 
     is_creature = item.category == PERSON or noun_class(item.category) in (NounClass.ANIMAL, NounClass.CREATURE)
     zone = Zone(listed("zones") or Zone.GROUND)
+    if place == "underwater" and listed("waters") == "swimming":
+        zone = Zone.AIR
     is_being = (is_creature or item.is_character or item.is_cast) and zone in (Zone.GROUND, Zone.AIR)
     true_extent = float(listed("extents") or min(max(proposed_extent, SMALL_EXTENTS[0]), SMALL_EXTENTS[1]))
     extent = true_extent * item.size
@@ -68,7 +72,9 @@ def traits_of(item: Item, proposed_extent: float = 0.0) -> Traits:
     elif is_being:
         extent = PERSON_EXTENT * (true_extent / PERSON_EXTENT) ** 0.55 * item.size
     shape, water, is_label = listed("shapes"), listed("waters"), figure == PLACEHOLDER
-    return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label)
+    is_setting = not is_being and place in listed("settings").split()
+    water = "afloat" if water == "swimming" else water
+    return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label, is_setting)
 
 
 def height_for(extent: float, aspect: float, zone: Zone = Zone.GROUND) -> float:

@@ -1,77 +1,107 @@
 """The quiet place behind a page's doodles. It stays pale, so that every line shows."""
 
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from taletorium.shared.strokes import HORIZON_SHARE
-from taletorium.v1.page_pb2 import Setting
+from taletorium.v1.page_pb2 import Page, Setting
 
 WIDTH, HEIGHT = 1024, 768
 HORIZON = round(HORIZON_SHARE * HEIGHT)
 
-DAY_SKY, GRASS, SAND, WATER, SNOW = "#eaf4fb", "#e9f2da", "#f7ecd0", "#d3e9f5", "#fbfdff"
 SKIES = {"morning": "#fdf3df", "evening": "#fbe3d3", "night": "#c3c9e8", "rain": "#dde4ea", "storm": "#ccd3dc"}
-SNOWY_SKY = "#d9e6f2"
-
-HILLS = f"M0 {HORIZON}q{WIDTH // 4} -36 {WIDTH // 2} -6t{WIDTH // 2} -12V{HEIGHT}H0z"
-LEVEL = f"M0 {HORIZON - 10}H{WIDTH}V{HEIGHT}H0z"
-WAVES = f"M0 {HORIZON - 20}{'q32 22 64 0' * 16}V{HEIGHT}H0z"
-STRIP = f"M0 {HORIZON - 70}H{WIDTH}v90H0z"
-SKIRTING = f"M0 {HORIZON - 34}H{WIDTH}v30H0z"
-TREETOPS = f"M-20 {HORIZON + 20}v-90{'q30 -90 84 -20q50 -50 72 20' * 7}v90z"
-STALACTITES = f"M0 0v50{'l40 60 36 -64 50 26 40 -34 30 44 60 -32' * 4}V0z"
+SNOWY_SKY, SNOW, FOG = "#d9e6f2", "#fbfdff", "#eef1f3"
+CLOUDS = "cloud 150 130 1 560 84 .6 850 180 .8"
+RAIN_CLOUDS = "cloud 90 90 1.4 330 70 1.1 620 96 1.5 920 76 1.3"
 
 
-class Place(NamedTuple):
-    ground: str = GRASS
-    outline: str = HILLS
-    # What stands in for the sky where no weather is seen.
+@dataclass(frozen=True)
+class Place:
+    scenery: list[str]
+    sky: str = "#e4f1fb"
+    shadow: str = "#cfe0b4"
     wall: str = ""
-    # A far-off shape behind the ground, and its colour.
-    distance: tuple[str, str] | None = None
     is_starry: bool = False
 
 
-_PLACES = {
-    "sea ocean lake": Place(WATER, WAVES),
-    "underwater seabed": Place(SAND, wall="#cbe8f0"),
-    "beach seaside shore island": Place(SAND, distance=(STRIP, WATER)),
-    "desert": Place(SAND),
-    "street town market": Place("#efe4d6"),
-    "forest jungle": Place(distance=(TREETOPS, "#d9ead3")),
-    "kitchen room bedroom hall attic cellar shop school": Place("#ecdcc4", LEVEL, "#fbf3e4", (SKIRTING, "#fffdf8")),
-    "cave": Place("#e2dad2", wall="#ebe7e8", distance=(STALACTITES, "#d8d2d6")),
-    "moon space": Place("#e9e9ee", wall="#b9bfe3", is_starry=True),
-}
-PLACES = {name: place for names, place in _PLACES.items() for name in names.split()}
+_TABLES = tomllib.loads(Path(__file__).with_name("backdrops.toml").read_text(encoding="utf-8"))
+PLACES = {name: Place(**place) for names, place in _TABLES["places"].items() for name in names.split(" ")}
 
 
 def draw_backdrop(svg: Element, setting: Setting) -> None:
-    place = PLACES.get(setting.place, Place())
+    place = PLACES.get(setting.place, PLACES[""])
     weather, is_night = "" if place.wall else setting.weather, setting.time == "night"
-    SubElement(svg, "rect", width=str(WIDTH), height=str(HEIGHT), fill=place.wall or _sky(setting))
+    SubElement(svg, "rect", width=str(WIDTH), height=str(HEIGHT), fill=place.wall or _sky(setting, place))
     if place.is_starry or (is_night and not place.wall):
         _scatter(svg, "h0", count=36, bottom=HORIZON - 40, color="#fffbe3", width=6)
-    ground = SNOW if weather == "snow" and place.ground != WATER else place.ground
-    for outline, color in filter(None, [place.distance, (place.outline, ground)]):
-        SubElement(svg, "path", d=outline, fill=color)
-        if is_night and not place.is_starry:
-            SubElement(svg, "path", d=outline, fill=SKIES["night"], opacity="0.3")
+    clouds = [RAIN_CLOUDS] if weather in ("rain", "storm") else [] if place.wall or is_night else [CLOUDS]
+    for entry in (*clouds, *place.scenery):
+        _draw_scenery(svg, entry, setting, place)
     if weather in ("rain", "storm"):
         _scatter(svg, "l-7 20", count=60, bottom=HEIGHT, color="#a9c3d9", width=3)
     if weather == "snow":
         _scatter(svg, "h0", count=60, bottom=HORIZON, color="#ffffff", width=11)
+    if weather == "wind":
+        _scatter(svg, "q50 -14 100 0t60 -10q4 -24 -20 -18", count=5, bottom=HORIZON - 60, color="#ffffff", width=4)
 
 
-def _sky(setting: Setting) -> str:
-    if setting.time == "night":
-        return SKIES["night"]
-    return SKIES.get(setting.weather) or SKIES.get(setting.time, SNOWY_SKY if setting.weather == "snow" else DAY_SKY)
+def draw_shadows(svg: Element, page: Page) -> None:
+    """A patch under each doodle that stands on the ground. One that rests on another, or lies flat, has none."""
+    place = PLACES.get(page.setting.place, PLACES[""])
+    color = _in_this_light(place.shadow, page.setting, place)
+    for node in page.nodes:
+        box, middle = node.box, (node.box.x0 + node.box.x1) / 2
+        is_borne = any(
+            other.box.x0 < middle < other.box.x1 and other.box.y0 < box.y1 < other.box.y1 for other in page.nodes
+        )
+        if box.y1 > HORIZON_SHARE + 0.04 and box.y0 < box.y1 - (box.x1 - box.x0) / 2 and not is_borne:
+            radius = 0.46 * (box.x1 - box.x0) * WIDTH
+            shape = {"cx": middle * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 14)}
+            SubElement(svg, "ellipse", {name: f"{value:.0f}" for name, value in shape.items()}, fill=color)
+
+
+def _draw_scenery(svg: Element, entry: str, setting: Setting, place: Place) -> None:
+    name, *numbers = entry.split()
+    copies = zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True) if numbers else [("0", "0", "1")]
+    for x, y, scale in copies:
+        for part in _TABLES["shapes"][name]:
+            color, outline = part.split(" ", 1)
+            color = _sky(setting, place) if color == "sky" else _in_this_light(color, setting, place)
+            paint = {"fill": color} if outline.endswith("z") else _pen(color, 4)
+            SubElement(svg, "path", paint, d=outline, transform=f"translate({x} {y}) scale({scale})")
+
+
+def _sky(setting: Setting, place: Place) -> str:
+    if setting.time == "night" or place.wall:
+        return SKIES.get(setting.time, place.sky)
+    weathers = {**SKIES, "snow": SNOWY_SKY, "fog": FOG}
+    return weathers.get(setting.weather) or SKIES.get(setting.time, place.sky)
+
+
+def _in_this_light(color: str, setting: Setting, place: Place) -> str:
+    """Snow and fog whiten the scenery, and the night and the rain dim it."""
+    if place.is_starry:
+        return color
+    if not place.wall:
+        veil, share = {"snow": (SNOW, 0.7), "fog": (FOG, 0.55)}.get(setting.weather, (_sky(setting, place), 0.0))
+        color = _mixed(color, veil, 0.3 if setting.weather in ("rain", "storm") else share)
+    return _mixed(color, SKIES["night"], (0.2 if place.wall else 0.42) * (setting.time == "night"))
+
+
+def _mixed(color: str, other: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def _pen(color: str, width: int) -> dict[str, str]:
+    return {"fill": "none", "stroke": color, "stroke-width": str(width), "stroke-linecap": "round"}
 
 
 def _scatter(svg: Element, mark: str, count: int, bottom: int, color: str, width: int) -> None:
-    """Stars, raindrops or snowflakes, which keep their places from page to page."""
+    """Stars, raindrops, snowflakes or gusts, which keep their places from page to page."""
     random = Random(mark)
     marks = "".join(f"M{random.randrange(WIDTH)} {random.randrange(bottom)}{mark}" for _ in range(count))
-    SubElement(svg, "path", {"d": marks, "stroke": color, "stroke-width": str(width), "stroke-linecap": "round"})
+    SubElement(svg, "path", _pen(color, width), d=marks)
