@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop
+from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop, draw_shadows
 from taletorium.render.description import describe
 from taletorium.render.doodles import draw_doodle
 from taletorium.v1.page_pb2 import Box, Node, Page
@@ -16,6 +16,7 @@ def page_svg(page: Page) -> str:
     SubElement(svg, "title").text = f"Page {page.number}"
     SubElement(svg, "desc").text = describe(page)
     draw_backdrop(svg, page.setting)
+    draw_shadows(svg, page)
     for node in page.nodes:
         draw_doodle(svg, node)
     return tostring(svg, encoding="unicode") + "\n"

@@ -36,7 +36,7 @@ PARTS: dict[str, list[str]] = _THINGS | {
 }
 COLORS: dict[str, str] = _RECIPES["colors"]
 COMPLEXIONS: list[dict[str, str]] = _RECIPES["complexions"]
-FIGURES: dict[str, dict[str, Any]] = {name: {"parts": name} for name in _THINGS} | _RECIPES["figures"]
+FIGURES: dict[str, dict[str, Any]] = {name.replace("_", " "): {"parts": name} for name in _THINGS} | _RECIPES["figures"]
 
 
 @dataclass(frozen=True)
