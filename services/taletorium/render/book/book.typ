@@ -17,24 +17,24 @@
   font: ((name: "Noto Sans", covers: regex("\p{Greek}")), "Andika", "Noto Sans")
     + ("Arabic", "Devanagari", "Hebrew", "Thai").map(script => "Noto Sans " + script),
 )
-#set par(leading: 0.9em, linebreaks: "optimized")
 #set block(spacing: 0pt)
 
-// A word that is wider than its line may break anywhere.
-#let wrapped(words, width) = {
-  show regex("\S{6,}"): word => context {
-    if measure(word).width > width { word.text.clusters().map(box).join(h(0pt)) } else { word }
-  }
+// Words in a right-to-left script start from the right. A run of `longest` characters or more may be broken.
+#let typeset(words, size, longest: 24) = {
+  let is-reversed = words.starts-with(regex("\P{L}*[\p{Arabic}\p{Hebrew}]"))
+  let breakable = regex("[\S--\p{Thai}--\p{Han}]{" + str(longest) + ",}")
+  show breakable: run => run.text.clusters().chunks(5).map(array.join).join(h(0pt))
+  set text(size, dir: if is-reversed { rtl } else { ltr })
   words
 }
 
-#let height-of(words, size, width) = measure(block(width: width, text(size, wrapped(words, width)))).height
+#let height-of(body, width) = measure(block(width: width, body)).height
 
 // The largest size at which the words fit with none broken, or else the smallest.
 #let fitted(words, sizes, width, height) = {
   let is-whole(size) = words.split().all(word => measure(text(size, word)).width <= width)
-  let size = sizes.find(size => is-whole(size) and height-of(words, size, width) <= height)
-  block(width: width, text(if size == none { sizes.last() } else { size }, wrapped(words, width)))
+  let size = sizes.find(size => is-whole(size) and height-of(typeset(words, size), width) <= height)
+  block(width: width, if size == none { typeset(words, sizes.last(), longest: 16) } else { typeset(words, size) })
 }
 
 #let picture(one, width) = image(bytes(one.svg), format: "svg", width: width, alt: one.description)
@@ -44,12 +44,11 @@
   let rows = calc.max(1, calc.ceil(cast.len() / columns))
   let (cell, caption) = (full-width / columns - 4mm, if rows > 2 { 11mm } else { 14mm })
   let size = calc.min(cell - 2mm, 122mm / rows - caption, 95mm)
-  let portrait(one) = box(width: calc.min(cell, size + 22mm), align(center, {
+  let (width, sizes) = (calc.min(cell, size + 22mm), (19pt, 16pt, 13pt, 10pt, 7pt).slice(rows - 1))
+  let portrait(one) = box(width: width, align(center, {
     block(height: size, if one.svg != "" { picture(one, size) })
     set par(leading: 0.4em)
-    block(height: caption, inset: (top: 3mm), fitted(
-      one.text, (19pt, 16pt, 13pt, 10pt, 7pt), calc.min(cell, size + 22mm) - 3mm, caption - 4mm,
-    ))
+    block(height: caption, inset: (top: 2mm), fitted(one.text, sizes, width - 3mm, caption - 4mm))
   }))
   for row in cast.chunks(columns) { block(stack(dir: ltr, spacing: 3mm, ..row.map(portrait))) }
 }
@@ -85,29 +84,38 @@
 #set page(footer: context align(center, text(11pt, fill: quiet, str(counter(page).get().first()))))
 #counter(page).update(1)
 
-// The type shrinks first, and then the picture: (size, the picture's share of the width).
+// As a page's words grow, the type shrinks first and then the picture.
 #let settings = (
-  (21pt, 100%), (19pt, 100%), (17pt, 100%), (15pt, 100%), (14pt, 88%), (13pt, 76%), (12pt, 64%), (11pt, 56%),
-)
+  (21pt, 0.9em, 100%), (19pt, 0.85em, 100%), (17pt, 0.8em, 100%), (15pt, 0.8em, 100%), (14pt, 0.75em, 90%),
+  (13pt, 0.7em, 80%), (12pt, 0.7em, 70%), (11pt, 0.65em, 62%), (11pt, 0.6em, 50%),
+).map(((size, leading, share)) => (size: size, leading: leading, picture: full-width * share))
+
+#let words-of(one, setting) = {
+  set par(leading: setting.leading)
+  typeset(one.text, setting.size)
+}
 
 #for (index, one) in book.pages.enumerate() {
   pagebreak(weak: true)
   context {
     let ending = if book.has_ended and index + 1 == book.pages.len() { 14mm } else { 0mm }
-    let room(share) = full-height - full-width * share * 3 / 4 - gap - ending
-    let fits((size, share)) = height-of(one.text, size, text-width) <= room(share)
-    let setting = settings.find(fits)
-    let (size, share) = if setting == none { settings.last() } else { setting }
+    let room(setting) = full-height - setting.picture * 3 / 4 - gap - ending
+    let spare(setting) = room(setting) - height-of(words-of(one, setting), text-width)
+    // Measuring is slow and is remembered, so settings that are plainly too large are not tried.
+    let characters = one.text.clusters().len()
+    let may-fit(setting) = characters * 0.6 * (setting.size / text-width) * setting.size <= room(setting)
+    let found = settings.find(setting => may-fit(setting) and spare(setting) >= 0mm)
+    let setting = if found == none { settings.last() } else { found } // and the words run on to another sheet
+    let left-over = calc.max(0mm, spare(setting))
+    let is-one-line = room(setting) - spare(setting) < 1.5 * setting.size
+
     let frame = if book.is_for_coloring { 1.2pt + accent }
-    align(center, block(radius: 5mm, clip: true, stroke: frame, picture(one, full-width * share)))
-    // Words that fit at no size run on to another sheet.
-    let spare = calc.max(0mm, room(share) - height-of(one.text, size, text-width))
-    v(gap + spare / 3)
-    let is-short = height-of(one.text, size, text-width) < 1.5 * size
-    pad(x: (full-width - text-width) / 2, align(
-      if is-short { center } else { start },
-      par(text(size, wrapped(one.text, text-width))),
-    ))
-    if ending > 0mm { align(center, block(above: 8mm + spare / 6, text(21pt, fill: accent)[The End])) }
+    align(center, block(radius: 5mm, clip: true, stroke: frame, picture(one, setting.picture)))
+    v(gap + left-over / 3)
+    pad(x: (full-width - text-width) / 2, align(if is-one-line { center } else { start }, {
+      words-of(one, setting)
+      parbreak()
+    }))
+    if ending > 0mm { align(center, block(above: 8mm + left-over / 6, text(21pt, fill: accent)[The End])) }
   }
 }

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from taletorium.render.description import describe
 from taletorium.render.svg import page_svg, portrait_svg
+from taletorium.shared.lexicon import noun_class
 from taletorium.v1.page_pb2 import CastMember, Node, Page
 from taletorium.v1.tale_pb2 import Tale
 
-MOST_UNCAST_PORTRAITS = 4
+MOST_UNCAST_PORTRAITS = 3
 
 
 @dataclass(frozen=True)
@@ -33,21 +34,26 @@ def contents_of(tale: Tale) -> Contents:
 
 
 def _cast(tale: Tale) -> list[Picture]:
-    """Each as they first appeared. A tale with no cast shows those of whom it speaks most."""
+    """Each as they first appeared. A tale with no cast shows the beings, and then the things, of which it speaks most."""
     nodes: dict[str, Node] = {}
     mentions: Counter[str] = Counter()
     for node in (node for page in tale.pages for node in page.nodes):
         nodes.setdefault(node.id, node)
         mentions[node.id] += len(node.mentions)
     if not tale.cast:
-        leads = [nodes[id] for id, count in mentions.most_common(MOST_UNCAST_PORTRAITS) if count]
-        return [_portrait(node, _caption(node)) for node in leads]
+        leads = sorted(nodes.values(), key=lambda node: (not _is_being(node), -mentions[node.id]))
+        return [_portrait(node, _caption(node)) for node in leads[:MOST_UNCAST_PORTRAITS]]
     portraits = {}
     for number, member in sorted(enumerate(tale.cast), key=lambda entry: not entry[1].name):  # the named choose first
         player = max(nodes.values(), key=lambda node: _likeness(member, node), default=None)
         if player and any(_likeness(member, player)):
             portraits[number] = _portrait(nodes.pop(player.id), _caption(member))
     return [portraits.get(number) or Picture("", "", _caption(member)) for number, member in enumerate(tale.cast)]
+
+
+def _is_being(node: Node) -> bool:
+    found = noun_class(node.kind)
+    return node.name != node.kind or bool(found and found.is_being)
 
 
 def _likeness(member: CastMember, node: Node) -> tuple[bool, bool]:
