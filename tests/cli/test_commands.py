@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from processes import BOAT, BOAT_FILE, SECRET_KEY, run
+from processes import BOAT, BOAT_FILE, ROOT, SECRET_KEY, run
 from taletorium.cli.tell import parse_cast
 from taletorium.shared.catalogue import CATEGORIES
 from taletorium.shared.strokes import fit_to_grid
@@ -62,6 +62,13 @@ def test_draw_illustrates_each_file_alone_and_through_a_gateway(tmp_path, remote
         }
 
 
+def test_draw_writes_only_the_books_that_are_asked_for(tmp_path, remote):
+    result = run("draw", ROOT / "examples/the-kite.txt", "--out", tmp_path, "--format", "PDF, colouring,html", *remote)
+    assert result.returncode == 0, result.stderr
+    starts = {path.name: path.read_bytes()[:5] for path in (tmp_path / "the-kite").iterdir()}
+    assert starts == {"book.pdf": b"%PDF-", "coloring-book.pdf": b"%PDF-", "book.html": b"<!doc"}
+
+
 def test_what_sketch_draws_recognize_names(remote):
     sketched = run("sketch", "house", "teddy bear", "--count", 2, "--seed", 3)
     rows = [json.loads(line) for line in sketched.stdout.splitlines()]
@@ -84,6 +91,7 @@ def test_what_sketch_draws_recognize_names(remote):
         ("tell --title Jam --cast Zoë --out {}/out", "Zoë the girl"),
         ("tell --title Jam --pages 301 --out {}/out", "--pages"),
         ("tell --title Jam --format png --out {}/out", "cannot paint"),
+        ("tell --title Jam --format docx --out {}/out", "it takes json, svg, pdf, coloring, html"),
         ("tell --title Jam --doodle boat --out {}/out", "PAGE:FILE"),
         ("tell --title Jam --doodle 9:boat --out {}/out", "page 9"),
         ("tell --title Jam --doodle 2:{}/nan.ndjson --out {}/out", "NaN"),

@@ -59,7 +59,8 @@ def _is_being(node: Node) -> bool:
 def _likeness(member: CastMember, node: Node) -> tuple[bool, bool]:
     """The graph may shorten "Queen Bea" to "Bea", and "black cat" to "cat"."""
     is_named = node.name != node.kind
-    shares_name = is_named and bool(set(member.name.split()) & set(node.name.split()))
+    words, node_words = set(member.name.split()), set(node.name.split())
+    shares_name = is_named and bool(words) and (words <= node_words or node_words <= words)
     return shares_name, f" {member.kind}".endswith(f" {node.kind}") and (shares_name or not (is_named and member.name))
 
 
