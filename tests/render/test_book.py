@@ -8,7 +8,6 @@ import signal
 from io import BytesIO
 from xml.etree import ElementTree
 
-
 import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright
@@ -36,7 +35,17 @@ def doodle(kind, name="", points=12, **fields):
     turns = [2 * math.pi * point / points for point in range(points + 1)]
     ring = Stroke(x=[round(127 + 127 * math.cos(t)) for t in turns], y=[round(127 + 127 * math.sin(t)) for t in turns])
     box = Box(x0=0.3, y0=0.4, x1=0.6, y1=0.8)
-    return Node(id=name or kind, kind=kind, name=name or kind, color_hex="#d83a2e", weight=1, aspect=1, box=box, strokes=[ring], **fields)
+    return Node(
+        id=name or kind,
+        kind=kind,
+        name=name or kind,
+        color_hex="#d83a2e",
+        weight=1,
+        aspect=1,
+        box=box,
+        strokes=[ring],
+        **fields,
+    )
 
 
 def tale_of(*texts, title="Jam", nodes=None, **fields):
@@ -169,10 +178,17 @@ async def test_the_html_book_draws_itself_and_axe_finds_no_fault(open_book):
 
 
 async def test_markup_in_every_field_stays_text(gateway, open_book):
-    name, kind, word, text = f"Zoë{MARKUP}", f"owl{MARKUP}", f"boat{MARKUP}", f"A fox said {MARKUP} <script>a()</script>"
+    name, kind, word, text = (
+        f"Zoë{MARKUP}",
+        f"owl{MARKUP}",
+        f"boat{MARKUP}",
+        f"A fox said {MARKUP} <script>a()</script>",
+    )
     title = f"Łucja {MARKUP}"
     with Client(gateway.address, SECRET_KEY) as client:
-        tale = client.create_tale(title, [CastMember(name=name, kind=kind, trait=MARKUP), CastMember(kind=f"{kind}s")], seed=1)
+        tale = client.create_tale(
+            title, [CastMember(name=name, kind=kind, trait=MARKUP), CastMember(kind=f"{kind}s")], seed=1
+        )
         tale.next_page(text=text, unscreened=True)
         tale.add_doodle(BOAT, word)
         tale.next_page(wish=f"a cake {MARKUP}")

@@ -21,8 +21,8 @@ MICE = [node(f"mouse{number}", "mouse", color="orange") for number in range(3)]
         (Page(), "An empty scene."),
         (Page(nodes=MICE[:1], setting=Setting(place="beach")), "An orange mouse, on the beach."),
         (
-            Page(nodes=[*MICE, BOAT, PIP], setting=Setting(place="forest", time="night", weather="rain")),
-            "Pip the brown owl, three orange mice and a child's drawing of a boat, in the forest, at night, in the rain.",
+            Page(nodes=[*MICE, BOAT, PIP], setting=Setting(place="wood", time="night", weather="rain")),
+            "Pip the brown owl, three orange mice and a child's drawing of a boat, in the wood, at night, in the rain.",
         ),
         (
             Page(

@@ -23,7 +23,7 @@
 #let typeset(words, size, longest: 24) = {
   let is-reversed = words.starts-with(regex("\P{L}*[\p{Arabic}\p{Hebrew}]"))
   let breakable = regex("[\S--\p{Thai}--\p{Han}]{" + str(longest) + ",}")
-  show breakable: run => run.text.clusters().chunks(5).map(array.join).join(h(0pt))
+  show breakable: run => run.text.clusters().chunks(5).map(part => box(part.join())).join(h(0pt))
   set text(size, dir: if is-reversed { rtl } else { ltr })
   words
 }
