@@ -133,3 +133,9 @@ def test_a_sentence_longer_than_a_page_loses_nothing(saved):
 def test_bad_files_name_the_cause(saved, read, content, words):
     with pytest.raises(Refusal, match=words):
         read(saved(content))
+
+
+def test_an_emoji_after_a_full_stop_still_ends_a_line(tmp_path):
+    lines = ["Pip Slept. 😴", "He woke! ☀️ 🐦", "He flew."]
+    (tmp_path / "pip.txt").write_text("\n".join(lines), encoding="utf-8")
+    assert read_story(tmp_path / "pip.txt").pages == lines

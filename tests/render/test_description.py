@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taletorium.render.description import describe
-from taletorium.v1.page_pb2 import Edge, Node, Page, Setting
+from taletorium.v1.page_pb2 import Edge, Node, Page, Setting, Stroke
 
 
 def node(id, kind, name="", **fields):
@@ -18,6 +18,9 @@ MICE = [node(f"mouse{number}", "mouse", color="orange") for number in range(3)]
 @pytest.mark.parametrize(
     ("page", "words"),
     [
+        (Page(nodes=[node("a", "glasses"), node("b", "sand"), node("c", "bus")]), "Some glasses, some sand and a bus."),
+        (Page(nodes=[BEA], setting=Setting(place="kitchen", weather="rain")), "Bea the girl, in the kitchen."),
+        (Page(nodes=[node("a", "cat", mood="sad", expression=[Stroke()])]), "A cat. The cat is looking sad."),
         (Page(), "An empty scene."),
         (Page(nodes=MICE[:1], setting=Setting(place="beach")), "An orange mouse, on the beach."),
         (

@@ -15,6 +15,7 @@ MOST_MEGABYTES = 4
 LONGEST_TITLE = 80
 NARROWEST_WRAP = 30
 CLOSERS = r"""["')\]*_»]*"""
+LINE_TAIL = r"(?:[^\w.!?…,;:]|_)*$"  # quotes, brackets or emoji after a line's last stop
 SENTENCE_END = re.compile(rf"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)[.!?…]{CLOSERS}(?= [^a-z]|$)")
 
 
@@ -46,7 +47,7 @@ def _trimmed(lines: list[str]) -> list[str]:
 
 def _starts_with_title(lines: list[str]) -> bool:
     first = lines[0]
-    is_closed = re.search(rf"[.!?…,;:]{CLOSERS}$", first) and not first.startswith("#")
+    is_closed = re.search(rf"[.!?…,;:]{LINE_TAIL}", first) and not first.startswith("#")
     if len(lines) < 2 or len(first) > LONGEST_TITLE or is_closed:
         return False
     if not lines[1]:
@@ -66,7 +67,7 @@ def _is_headline(line: str) -> bool:
 
 
 def _paragraphs(lines: list[str]) -> list[str]:
-    if all(re.search(rf"[.!?…]{CLOSERS}$", line) for line in lines):
+    if all(re.search(rf"[.!?…]{LINE_TAIL}", line) for line in lines):
         return lines
     return [" ".join(group) for has_text, group in groupby(lines, bool) if has_text]
 

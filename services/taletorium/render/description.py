@@ -4,11 +4,13 @@ from collections import Counter
 
 import inflect
 
+from taletorium.render.backdrop import PLACES
+from taletorium.shared.lexicon import NounClass, noun_class, singular
 from taletorium.v1.page_pb2 import Edge, Node, Page, Setting
 
 TIMES = {"morning": "in the morning", "evening": "in the evening", "night": "at night"}
 WEATHERS = {"storm": "in a storm"} | {name: f"in the {name}" for name in ("sun", "rain", "snow", "wind", "fog")}
-PLACES = {"underwater": "under the water", "space": "in space"} | {
+WHEREABOUTS = {"underwater": "under the water", "space": "in space"} | {
     name: f"on the {name}" for name in ("beach", "hill", "island", "moon", "mountain", "seabed", "shore")
 }
 # A relation that begins with one of these has no verb.
@@ -37,6 +39,8 @@ def describe(page: Page) -> str:
         if edge.relation.strip() and edge.subject in nodes and edge.object in nodes:
             deed = f"{_doing(edge)} {mention(nodes[edge.object])}"
             doers.setdefault(deed, {})[mention(nodes[edge.subject])] = None
+    for node in (node for node in page.nodes if node.expression):
+        doers.setdefault(f"looking {node.mood}", {})[mention(node)] = None
     links = [f"{_listed([*who])} {'are' if len(who) > 1 else 'is'} {deed}" for deed, who in doers.items()]
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in [scene, *links])
 
@@ -62,7 +66,10 @@ def _introduce(name: str, look: str, drawn_by_child: bool, count: int) -> str:
 
 
 def _one(noun: str) -> str:
-    return _ENGLISH.a(noun or "doodle")
+    """An owl, but some glasses and some water."""
+    head = noun.rpartition(" ")[2]
+    is_uncounted = singular(head) != head or noun_class(head) is NounClass.SUBSTANCE
+    return f"some {noun}" if is_uncounted else _ENGLISH.a(noun or "doodle")
 
 
 def _listed(phrases: list[str]) -> str:
@@ -70,8 +77,9 @@ def _listed(phrases: list[str]) -> str:
 
 
 def _circumstances(setting: Setting) -> list[str]:
-    place = setting.place and PLACES.get(setting.place, f"in the {setting.place}")
-    return [place, TIMES.get(setting.time, ""), WEATHERS.get(setting.weather, "")]
+    place = setting.place and WHEREABOUTS.get(setting.place, f"in the {setting.place}")
+    is_sheltered = setting.place in PLACES and PLACES[setting.place].wall
+    return [place, TIMES.get(setting.time, ""), "" if is_sheltered else WEATHERS.get(setting.weather, "")]
 
 
 def _doing(edge: Edge) -> str:

@@ -34,7 +34,7 @@ def contents_of(tale: Tale) -> Contents:
 
 
 def _cast(tale: Tale) -> list[Picture]:
-    """Each as they first appeared. A tale with no cast shows the beings, and then the things, of which it speaks most."""
+    """Each as they first appeared. With no cast, the beings and then the things that are mentioned most."""
     nodes: dict[str, Node] = {}
     mentions: Counter[str] = Counter()
     for node in (node for page in tale.pages for node in page.nodes):
@@ -71,6 +71,7 @@ def _caption(one: CastMember | Node) -> str:
 def _portrait(node: Node, caption: str) -> Picture:
     alone = Node()
     alone.CopyFrom(node)
-    alone.ClearField("box")
+    for of_one_page in ("box", "mood", "expression"):
+        alone.ClearField(of_one_page)
     alone.aspect = node.aspect or 1
     return Picture(portrait_svg(alone), describe(Page(nodes=[alone])), caption)
