@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from databases import Postgres
 from manifests import start_pod
 from processes import KEYS, Server
 from taletorium.cli.ports import MODEL_SERVICES
@@ -21,6 +22,14 @@ def start(tmp_path_factory):
     yield start_server
     for server in servers:
         server.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """`postgres.new_database()` gives the URL of an empty database."""
+    server = Postgres()
+    yield server
+    server.close()
 
 
 @pytest.fixture(scope="session")

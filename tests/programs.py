@@ -5,12 +5,14 @@ from pathlib import Path
 
 import rattler
 from filelock import FileLock
-from platformdirs import user_cache_path
+from platformdirs import site_cache_path, user_cache_path
 
 
-def installed(*specs: str) -> Path:
+def installed(*specs: str, for_all_users: bool = False) -> Path:
     """The `bin` folder of an environment with these packages: `installed("postgresql=17") / "initdb"`."""
-    prefix = user_cache_path("taletorium-tests", ensure_exists=True) / "".join(filter(str.isalnum, "".join(specs)))
+    cache = (site_cache_path if for_all_users else user_cache_path)("taletorium-tests")
+    cache.mkdir(parents=True, exist_ok=True)
+    prefix = cache / "".join(filter(str.isalnum, "".join(specs)))
     with FileLock(prefix.with_suffix(".lock")):
         if not (prefix / "complete").exists():
             asyncio.run(_install(specs, prefix))

@@ -3,13 +3,15 @@
 import os
 import sys
 from collections.abc import Callable, Coroutine
-from functools import wraps
+from dataclasses import fields
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-from taletorium.cli.ports import GRPC_PORTS, HTTP_PORTS, MODEL_SERVICES, SERVICES
+from taletorium.cli.ports import GRPC_PORTS, MODEL_SERVICES, SERVICES
+from taletorium.gateway.settings import CLIENT_RATE, KEY_RATE, PAGES_AT_ONCE, TALE_RATE, Allowances
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
 from taletorium.story.settings import TIMEOUT_SECONDS, WriterSettings
@@ -19,9 +21,10 @@ Command = Callable[..., None]
 PATH = click.Path(path_type=Path, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
 EXISTING_FOLDER = click.Path(path_type=Path, file_okay=False, exists=True)
+EXISTING_FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 PORT = click.IntRange(0, 65535)
 SEED = click.IntRange(0, 2**64 - 1)
-SECONDS = click.FloatRange(0, min_open=True)
+POSITIVE = click.FloatRange(0, min_open=True)
 TRAINED = ("writer", "screen", "coreference", "mapping", "layout", "modifier", "recognizer", "decoder", "judge")
 
 
@@ -48,12 +51,38 @@ def writer_options(command: Command) -> Command:
     @setting("writer", default="", metavar="MODEL", help="A Hugging Face name or folder, or a model at --writer-url.")
     @setting("writer-url", default="", metavar="URL", help="An OpenAI-compatible server: http://localhost:8000/v1.")
     @setting("writer-key", default="", help="That server's key.")
-    @setting("writer-timeout", type=SECONDS, default=TIMEOUT_SECONDS, show_default=True, help="Seconds for a request.")
+    @setting("writer-timeout", type=POSITIVE, default=TIMEOUT_SECONDS, show_default=True, help="Seconds for a request.")
     @wraps(command)
     def with_writer(writer: str, writer_url: str, writer_key: str, writer_timeout: float, **options: Any) -> None:
         command(writer=WriterSettings(writer, writer_url, writer_key, writer_timeout), **options)
 
     return with_writer
+
+
+def database_option(command: Command) -> Command:
+    meaning = "sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME. By default, a file in the user's data folder."
+    return setting("database", metavar="URL", help=meaning)(command)
+
+
+def allowance_options(command: Command) -> Command:
+    """Gives the command one `allowances`."""
+    rate = partial(setting, type=click.FloatRange(0), metavar="N")
+
+    @rate("client-rate", help=f"Calls a second from one address; 0 is no limit. With keys, {CLIENT_RATE} by default.")
+    @rate("tale-rate", help=f"The same on one tale: {TALE_RATE}.")
+    @rate("key-rate", help=f"The same with the public key: {KEY_RATE}.")
+    @rate("secret-key-rate", default=0, help="The same with the secret key, which no other rate binds: no limit.")
+    @setting(
+        "pages-at-once", type=click.IntRange(1), default=PAGES_AT_ONCE, show_default=True, help="More are refused."
+    )
+    @setting("trusted-proxy", "trusted_proxies", multiple=True, metavar="CIDR", help="Believe its X-Forwarded-For.")
+    @wraps(command)
+    def with_allowances(**options: Any) -> None:
+        command(
+            allowances=Allowances(**{field.name: options.pop(field.name) for field in fields(Allowances)}), **options
+        )
+
+    return with_allowances
 
 
 def address_options(command: Command) -> Command:
@@ -75,38 +104,50 @@ def taletorium() -> None:
 @setting("host", help="By default 127.0.0.1. Beyond loopback, the gateway needs a key.")
 @setting("http-port", type=PORT, help="Connect, /readyz and /metrics. The gateway's default is 8080.")
 @setting("grpc-port", type=PORT, help="The gateway's default is 50051.")
-@setting("database", metavar="URL", help="By default, an SQLite file in the user's data folder.")
+@database_option
 @setting("secret-key", default="", help="Allows everything on the tales made under it.")
 @setting("public-key", default="", help="Allows creating a tale. Safe in a browser.")
 @setting("cors-origin", "cors_origins", multiple=True, metavar="URL", help="A site whose pages may call. Repeatable.")
 @setting("threads", type=click.IntRange(1), help="How many cores the models use. By default, all.")
 @setting("log-format", type=click.Choice(["text", "json"]), default="text", help="json has a line for every call.")
 @setting("traces-url", default="", metavar="URL", help="For OpenTelemetry traces: http://localhost:4318/v1/traces.")
+@setting("tls-cert", type=EXISTING_FILE, help="A PEM certificate chain, for both of the gateway's ports.")
+@setting("tls-key", type=EXISTING_FILE, help="Its private key.")
+@setting("retention-days", type=POSITIVE, metavar="DAYS", help="Delete tales unchanged for so long. By default, none.")
+@allowance_options
 @address_options
 @writer_options
-def serve(service: str | None, http_port: int | None, grpc_port: int | None, threads: int | None, **given: Any) -> None:
+def serve(service: str | None, threads: int | None, **given: Any) -> None:
     """Serve the whole suite, or one SERVICE: gateway, story, graph, mapping, layout, sketch or render."""
     if threads:
         os.environ["OMP_NUM_THREADS"] = str(threads)  # torch reads it when it is first imported
-    from taletorium.cli import classroom
-    from taletorium.cli.serve import serve_until_stopped
-    from taletorium.cli.suite import LOOPBACK, Settings, data_folder
+    from taletorium.cli.serve import serve_until_stopped, settings_of
     from taletorium.shared.serving import telemetry
 
     telemetry.configure(service or "suite", given.pop("log_format"), given.pop("traces_url"))
-    host, is_classroom = given.pop("host"), given.pop("classroom")
-    if is_classroom and service in MODEL_SERVICES:
-        raise Refusal(f"--classroom is for the whole suite or the gateway, not for {service}")
-    if is_classroom and not given["public_key"]:
-        given["public_key"] = classroom.kept_key(data_folder())
-    settings = Settings(
-        host=host or (classroom.EVERY_ADDRESS if is_classroom else LOOPBACK),
-        http_port=HTTP_PORTS[service or "gateway"] if http_port is None else http_port,
-        grpc_port=GRPC_PORTS[service or "gateway"] if grpc_port is None else grpc_port,
-        addresses={name: given.pop(f"{name}_address") for name in MODEL_SERVICES},
-        **given,
-    )
-    run(serve_until_stopped(service, settings, is_classroom))
+    run(serve_until_stopped(service, settings_of(service, **given), given["classroom"]))
+
+
+@taletorium.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@database_option
+def backup(file: Path, database: str | None) -> None:
+    """Copy every tale into the new FILE, while the gateways go on serving."""
+    from taletorium.cli.suite import default_database
+    from taletorium.gateway.backup import back_up
+
+    click.echo(f"Tales backed up: {back_up(database or default_database(), file)}", err=True)
+
+
+@taletorium.command()
+@click.argument("file", type=EXISTING_FILE)
+@database_option
+def restore(file: Path, database: str | None) -> None:
+    """Add the tales in FILE, a backup or an SQLite database, that the database lacks."""
+    from taletorium.cli.suite import default_database
+    from taletorium.gateway import backup
+
+    click.echo(f"Tales restored: {backup.restore(file, database or default_database())}", err=True)
 
 
 @taletorium.command()

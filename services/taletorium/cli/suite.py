@@ -1,25 +1,30 @@
 """Wires services into a process. One process and seven run the same services over the same protos."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
 
 from taletorium.cli.ports import MODEL_SERVICES
+from taletorium.gateway import retention
 from taletorium.gateway.access import Keys
 from taletorium.gateway.connect import connect_app
 from taletorium.gateway.database import Database
 from taletorium.gateway.models import Models
 from taletorium.gateway.service import TaleService
+from taletorium.gateway.settings import Allowances
 from taletorium.gateway.web import with_web_page
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import Scheduler, Service
 from taletorium.shared.serving.grpc_server import GrpcServer
 from taletorium.shared.serving.http_server import App, HttpServer
+from taletorium.shared.serving.tls import Tls
 from taletorium.story.settings import EMBEDDED, WriterSettings
 
 LOOPBACK = "127.0.0.1"
@@ -38,6 +43,9 @@ class Settings:
     """Of the model services, for a gateway that has none in its own process."""
     writer: WriterSettings = EMBEDDED
     cors_origins: Sequence[str] = ()
+    tls: Tls | None = None
+    allowances: Allowances = field(default_factory=Allowances)
+    retention_days: float | None = None
 
 
 @dataclass(frozen=True)
@@ -67,9 +75,12 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
     if not (keys.are_set or _is_loopback(settings.host)):
         raise Refusal(f"to listen on {settings.host}, set TALETORIUM_SECRET_KEY or TALETORIUM_PUBLIC_KEY")
     async with AsyncExitStack() as stack:
-        database = Database(settings.database or f"sqlite:///{data_folder() / 'tales.db'}")
+        database = Database(settings.database or default_database())
         stack.callback(database.close)
         database.migrate()
+        _keep_running(stack, database.hear_other_gateways())
+        if settings.retention_days:
+            _keep_running(stack, retention.keep_sweeping(database, settings.retention_days))
         scheduler, inner, addresses = Scheduler(), None, settings.addresses
         if own_services:
             inner = GrpcServer([_build(name, scheduler, settings) for name in own_services], LOOPBACK, 0)
@@ -78,7 +89,7 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
             addresses = dict.fromkeys(MODEL_SERVICES, f"{LOOPBACK}:{inner.port}")
         models = Models(addresses)
         stack.push_async_callback(models.close)
-        service = TaleService(scheduler, database, models, keys)
+        service = TaleService(scheduler, database, models, keys, settings.allowances)
         api = with_web_page(connect_app(service, settings.cors_origins)) if settings.http_port is not None else None
         yield Suite(*await _listen(stack, service, settings, api), inner)
 
@@ -86,9 +97,9 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
 async def _listen(
     stack: AsyncExitStack, service: Service, settings: Settings, api: App | None = None
 ) -> tuple[GrpcServer, HttpServer | None]:
-    server, http = GrpcServer([service], settings.host, settings.grpc_port), None
+    server, http = GrpcServer([service], settings.host, settings.grpc_port, settings.tls), None
     if settings.http_port is not None:
-        http = HttpServer(settings.host, settings.http_port, lambda: server.is_ready, api)
+        http = HttpServer(settings.host, settings.http_port, lambda: server.is_ready, api, settings.tls)
         await http.listen()
         stack.push_async_callback(http.stop)
     await server.listen()
@@ -96,11 +107,21 @@ async def _listen(
     return server, http
 
 
+def _keep_running(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.create_task(work)
+    stack.push_async_callback(asyncio.wait, [task])
+    stack.callback(task.cancel)
+
+
 def _build(name: str, scheduler: Scheduler, settings: Settings) -> Service:
     """Imported by name, so that a process loads the libraries of its own services alone."""
     build = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")
     service: Service = build(scheduler, settings.writer) if name == "story" else build(scheduler)
     return service
+
+
+def default_database() -> str:
+    return f"sqlite:///{data_folder() / 'tales.db'}"
 
 
 def data_folder() -> Path:

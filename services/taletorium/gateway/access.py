@@ -48,13 +48,17 @@ class Caller:
     def _has_key(self, key_hash: str) -> bool:
         return bool(key_hash) and compare_digest(self.key_hash, key_hash)
 
+    @property
+    def has_secret_key(self) -> bool:
+        return self._has_key(self.keys.secret_hash)
+
     def require_any_key(self) -> None:
-        if self.keys.are_set and not (self._has_key(self.keys.secret_hash) or self._has_key(self.keys.public_hash)):
+        if self.keys.are_set and not (self.has_secret_key or self._has_key(self.keys.public_hash)):
             raise Refusal("this call needs a valid key in X-Api-Key", Code.UNAUTHENTICATED)
 
     def require_secret_key(self, purpose: str) -> None:
         self.require_any_key()
-        if not self._has_key(self.keys.secret_hash):
+        if not self.has_secret_key:
             hint = "" if self.keys.secret_hash else ", and this gateway has none (TALETORIUM_SECRET_KEY)"
             raise Refusal(f"{purpose} needs the secret key{hint}", Code.PERMISSION_DENIED)
 
@@ -62,11 +66,14 @@ class Caller:
         if self.keys.are_set:
             self.require_secret_key(purpose)
 
+    def require_some_token(self) -> None:
+        if not self.token_hash:
+            raise Refusal("this call needs the tale's token, as 'Authorization: Bearer TOKEN'", Code.UNAUTHENTICATED)
+
     def require_tale(self, log: TaleLog) -> None:
         if self._owns(log):
             return
-        if not self.token_hash:
-            raise Refusal("this call needs the tale's token, as 'Authorization: Bearer TOKEN'", Code.UNAUTHENTICATED)
+        self.require_some_token()
         if not self._has_token(log, is_guest=True):
             raise Refusal("that token is not this tale's", Code.PERMISSION_DENIED)
 
@@ -76,8 +83,7 @@ class Caller:
             raise Refusal(f"{purpose} needs the owner's token, and this is a guest's", Code.PERMISSION_DENIED)
 
     def _owns(self, log: TaleLog) -> bool:
-        by_key = self._has_key(self.keys.secret_hash) and self._has_key(log.key_hash)
-        return by_key or self._has_token(log, is_guest=False)
+        return (self.has_secret_key and self._has_key(log.key_hash)) or self._has_token(log, is_guest=False)
 
     def _has_token(self, log: TaleLog, is_guest: bool) -> bool:
         return any(compare_digest(self.token_hash, known) for known in log.token_hashes(is_guest))

@@ -1,88 +1,122 @@
-"""The connection to the database: durable settings, migrations, and transactions off the event loop."""
+"""The tales' store: migrations, and transactions that have a deadline and run off the event loop."""
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Callable
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError, InterfaceError, InternalError, OperationalError
 
+from taletorium.gateway.backends import backend_at
+from taletorium.gateway.changes import Changes
 from taletorium.gateway.log import TaleLog
+from taletorium.gateway.metrics import DATABASE_FAILURES
 from taletorium.shared.errors import Code, Refusal
 
 Result = TypeVar("Result")
 
-log = logging.getLogger(__name__)
+DEADLINE_SECONDS = 15
+
+logger = logging.getLogger(__name__)
 
 
 class Database:
     def __init__(self, url: str) -> None:
-        try:
-            parsed = make_url(url)
-        except ArgumentError as error:
-            raise Refusal("the database must be a URL, such as sqlite:///tales.db") from error
-        if parsed.drivername != "sqlite" or parsed.database in (None, "", ":memory:"):
-            raise Refusal("this version keeps tales in an SQLite file: give a URL such as sqlite:///tales.db")
-        self._engine = create_engine(parsed, hide_parameters=True, connect_args={"timeout": 30})
-        event.listen(self._engine, "connect", _configure_sqlite)
-        event.listen(self._engine, "begin", _begin)
-        self._writing = self._engine.execution_options(writes=True)
+        self.backend, self.changes = backend_at(url), Changes()
+        # Apart, so that no flood of reads can hold up a commit or a lease.
+        self._readers, self._writers = _Threads(self.backend.readers), _Threads(self.backend.writers)
 
-    def migrate(self) -> None:
+    def migrate(self, stored_format: str = "head") -> None:
+        """All or nothing, and safe when several gateways start at once."""
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
         try:
-            with self._writing.begin() as connection:
+            with self.backend.writing.begin() as connection:
+                self.backend.lock_schema(connection)
                 config.attributes["connection"] = connection
-                command.upgrade(config, "head")
+                command.upgrade(config, stored_format)
         except DBAPIError as error:
-            raise Refusal(f"cannot open the database {self._engine.url.database}: {error.orig}") from error
+            raise Refusal(f"cannot open the database {self.backend.name}: {error.orig}") from error
         except CommandError as error:
             raise Refusal(f"the database was written by a later version of Taletorium: {error}") from error
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.backend.reading.dispose()
+
+    async def hear_other_gateways(self) -> None:
+        await self.backend.listen(self.changes.announce)
 
     async def run(self, work: Callable[[Connection], Result], writes: bool = False) -> Result:
-        """Runs `work` in one transaction. Writers take turns; a reader sees one moment's state."""
-
-        def transact() -> Result:
-            with (self._writing if writes else self._engine).begin() as connection:
-                return work(connection)
-
-        try:
-            return await asyncio.to_thread(transact)
-        except OperationalError as error:
-            log.error("the database failed: %s", error.orig)
-            raise Refusal(f"the database is unavailable: {error.orig}", Code.UNAVAILABLE) from error
-
-    async def delete_tale(self, tale_id: str) -> None:
-        def empty_write_ahead_log() -> None:
-            with closing(self._engine.raw_connection()) as connection:
-                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-        await self.write(tale_id, TaleLog.delete)
-        await asyncio.to_thread(empty_write_ahead_log)  # it still holds the tale's words
+        """Runs `work` in one transaction."""
+        return await (self._writers if writes else self._readers).run(partial(self._transact, work, writes))
 
     async def read(self, tale_id: str, work: Callable[[TaleLog], Result]) -> Result:
         return await self.run(lambda connection: work(TaleLog(connection, tale_id)))
 
     async def write(self, tale_id: str, work: Callable[[TaleLog], Result]) -> Result:
-        return await self.run(lambda connection: work(TaleLog(connection, tale_id)), writes=True)
+        """Holds the tale's lock, and wakes its watchers everywhere if it changed: even if the caller has left."""
+        loop = asyncio.get_running_loop()
+
+        def change(connection: Connection) -> tuple[Result, bool]:
+            log = TaleLog(connection, tale_id)
+            result = work(log)
+            if log.is_changed:
+                self.backend.notify(connection, tale_id)
+            return result, log.is_changed
+
+        def commit_and_announce() -> Result:
+            result, is_changed = self._transact(change, writes=True)
+            if is_changed:
+                loop.call_soon_threadsafe(self.changes.announce, tale_id)
+            return result
+
+        return await self._writers.run(commit_and_announce)
+
+    async def delete_tale(self, tale_id: str) -> None:
+        await self.write(tale_id, TaleLog.delete)
+        await self.scrub()
+
+    async def scrub(self) -> None:
+        await self._writers.run(self.backend.scrub)
+
+    def _transact(self, work: Callable[[Connection], Result], writes: bool) -> Result:
+        with (self.backend.writing if writes else self.backend.reading).begin() as connection:
+            return work(connection)
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # `_begin` opens transactions, since sqlite3 itself leaves reads and DDL outside
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+class _Threads:
+    """Work waits for a thread on the event loop, so that nothing piles up behind a database that hangs."""
+
+    def __init__(self, count: int) -> None:
+        self._executor, self._free = ThreadPoolExecutor(count, "database"), asyncio.Semaphore(count)
+
+    async def run(self, work: Callable[[], Result]) -> Result:
+        try:
+            async with asyncio.timeout(DEADLINE_SECONDS):
+                await self._free.acquire()
+                running = asyncio.get_running_loop().run_in_executor(self._executor, work)
+                running.add_done_callback(self._finished)
+                await asyncio.wait([running])  # which, if cancelled, leaves it to finish
+            return running.result()
+        except TimeoutError as error:
+            raise _failure(f"no answer in {DEADLINE_SECONDS} seconds") from error
+        except (OperationalError, InterfaceError, InternalError) as error:
+            raise _failure(str(error.orig).partition("\n")[0]) from error  # the later lines may quote a row
+
+    def _finished(self, running: asyncio.Future[Any]) -> None:
+        running.exception()  # else asyncio would log it, if its caller has left
+        self._free.release()
 
 
-def _begin(connection: Connection) -> None:
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
+def _failure(cause: str) -> Refusal:
+    """The cause may name a host or a user, so it is for the log alone."""
+    DATABASE_FAILURES.inc()
+    logger.error("the database failed: %s", cause)
+    return Refusal("the database is unavailable or full; try again shortly", Code.UNAVAILABLE)

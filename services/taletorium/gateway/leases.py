@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from taletorium.gateway.canvas import moved_node_id, with_moves
 from taletorium.gateway.log import Lease, PageState, Position, TaleLog
+from taletorium.gateway.rates import turned_away
 from taletorium.gateway.round_trip import MadePage
 from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
@@ -49,7 +50,15 @@ def last_page_again(log: TaleLog) -> Position:
     return Position(log.tale.told_pages, log.last_page_state().told.sequence)
 
 
-def claim_page(log: TaleLog, goal: Position, order: PageOrder, attempt_id: str) -> TaleEvent | Lease | Claim:
+def refuse_new_work(log: TaleLog, goal: Position) -> None:
+    """For a gateway that is full. A page that is told, or is being made, costs it nothing."""
+    if not log.is_leased and log.page_state(goal.page_number).told.sequence <= goal.sequence:
+        raise turned_away("pages", "the gateway is making all the pages that it can; try again shortly")
+
+
+def claim_page(
+    log: TaleLog, goal: Position, order: PageOrder, attempt_id: str, has_room: bool = True
+) -> TaleEvent | Lease | Claim:
     """Returns the page if it is told, or the lease to wait for, or a claim to make it."""
     state = log.page_state(goal.page_number)
     if state.told.sequence > goal.sequence:
@@ -61,8 +70,11 @@ def claim_page(log: TaleLog, goal: Position, order: PageOrder, attempt_id: str) 
         raise Refusal(f"the tale has moved on from page {goal.page_number}", Code.ABORTED)
     if log.is_leased:
         return log.lease
+    if not has_room:
+        refuse_new_work(log, goal)
     lease = Lease(attempt_id, goal.page_number, log.tale.last_sequence)
     log.hold_lease(lease, LEASE_SECONDS)
+    log.keep_drafts([lease.first_draft()])
     before = log.page_state(goal.page_number - 1)
     if is_redo:
         first = state.checkpoint.order
@@ -73,19 +85,21 @@ def claim_page(log: TaleLog, goal: Position, order: PageOrder, attempt_id: str) 
     return Claim(lease, log.tale, before, order)
 
 
-def renew(log: TaleLog, lease: Lease) -> None:
-    if log.lease == lease:
-        log.hold_lease(lease, LEASE_SECONDS)
+def renew(log: TaleLog, lease: Lease, drafts: Sequence[TaleEvent]) -> None:
+    _check_held(log, lease)
+    log.hold_lease(lease, LEASE_SECONDS)
+    log.keep_drafts(drafts)
 
 
 def release(log: TaleLog, lease: Lease) -> None:
     if log.lease == lease:
         log.release_lease()
+        log.keep_drafts([])
 
 
-def commit_page(log: TaleLog, lease: Lease, made: MadePage) -> TaleEvent:
-    if log.lease != lease:
-        raise Refusal("another gateway took this page over; ask for it again", Code.ABORTED)
+def commit_page(log: TaleLog, lease: Lease, made: MadePage, drafts: Sequence[TaleEvent]) -> TaleEvent:
+    _check_held(log, lease)
+    log.keep_drafts(drafts)  # a watcher may not have seen the last of them yet
     meanwhile = [move for move in log.last_page_state().moves if move.sequence > lease.sequence]
     made.checkpoint.carried.extend(_lasting(log, lease.page_number, meanwhile))
     made.checkpoint.carried.extend(_rubbed_out_again(made))
@@ -96,6 +110,11 @@ def commit_page(log: TaleLog, lease: Lease, made: MadePage) -> TaleEvent:
         log.keep_look(node, born_on_page=page.number)
     log.release_lease()
     return log.append(TaleEvent(attempt_id=lease.attempt_id, page_number=page.number, page_told=page), made.checkpoint)
+
+
+def _check_held(log: TaleLog, lease: Lease) -> None:
+    if log.lease != lease:
+        raise Refusal("another gateway took this page over; ask for it again", Code.ABORTED)
 
 
 def _rubbed_out_again(made: MadePage) -> list[TaleEvent]:

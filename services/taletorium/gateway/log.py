@@ -1,25 +1,35 @@
 """One tale's rows, inside one transaction."""
 
-import time
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, literal_column, select, update
 
 from taletorium.gateway.canvas import standing_moves, with_moves
 from taletorium.gateway.schema import events, looks, requests, tales, tokens
 from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
-from taletorium.v1.checkpoint_pb2 import Checkpoint
+from taletorium.v1.checkpoint_pb2 import Checkpoint, Drafts
 from taletorium.v1.page_pb2 import Node, Page
-from taletorium.v1.tale_pb2 import Tale, TaleEvent
+from taletorium.v1.tale_pb2 import PageStarted, Tale, TaleEvent
+
+TALE_ID = re.compile("[0-9a-f]{1,64}")
+# Leases go by the database's clock, which all gateways share.
+CLOCKS: dict[str, ColumnElement[float]] = {
+    "sqlite": literal_column("(julianday('now') - 2440587.5) * 86400"),
+    "postgresql": literal_column("extract(epoch FROM clock_timestamp())::float8"),
+}
 
 
 class Lease(NamedTuple):
     attempt_id: str
     page_number: int
     sequence: int
+
+    def first_draft(self) -> TaleEvent:
+        return TaleEvent(attempt_id=self.attempt_id, page_number=self.page_number, page_started=PageStarted())
 
 
 class Position(NamedTuple):
@@ -49,13 +59,30 @@ class PageState:
 class TaleLog:
     def __init__(self, connection: Connection, tale_id: str) -> None:
         self._connection, self.tale_id = connection, tale_id
-        row = connection.execute(select(tales).where(tales.c.id == tale_id)).one_or_none()
+        query = select(tales, CLOCKS[connection.dialect.name].label("now")).where(tales.c.id == tale_id)
+        if connection.get_execution_options().get("writes"):
+            query = query.with_for_update()  # writers take turns, which keeps sequences gapless
+        row = connection.execute(query).one_or_none() if TALE_ID.fullmatch(tale_id) else None
         if row is None:
             raise Refusal("there is no tale with that tale_id", Code.NOT_FOUND)
         self.tale = tale_of(row.header, row.told_pages, row.last_sequence)
         self.key_hash: str = row.key_hash
         self.lease = Lease(row.lease_attempt, row.lease_page, row.lease_sequence)
-        self.is_leased: bool = row.lease_expires > time.time()
+        self.is_leased: bool = row.lease_expires > row.now
+        self.change_time: float = row.change_time
+        self.is_changed = False
+        """Whether this transaction has done anything that a watcher would see."""
+        self._now: float = row.now
+        self._drafts: bytes = row.drafts or b""
+
+    @property
+    def drafts(self) -> list[TaleEvent]:
+        return list(Drafts.FromString(self._drafts).events)
+
+    def keep_drafts(self, drafts: Sequence[TaleEvent]) -> None:
+        if (packed := Drafts(events=drafts).SerializeToString()) != self._drafts:
+            self._update(drafts=packed)
+            self._drafts, self.is_changed = packed, True
 
     def token_hashes(self, is_guest: bool) -> list[str]:
         query = select(tokens.c.token_hash).where(self._mine(tokens), tokens.c.is_guest == is_guest)
@@ -68,6 +95,7 @@ class TaleLog:
 
     def delete(self) -> None:
         self._connection.execute(delete(tales).where(tales.c.id == self.tale_id))
+        self.is_changed = True
 
     def page_state(self, number: int) -> PageState:
         on_page = self._mine(events) & (events.c.page_number == number)
@@ -84,9 +112,10 @@ class TaleLog:
         return self.page_state(self.tale.told_pages)
 
     def events_after(self, sequence: int, limit: int) -> list[TaleEvent]:
-        query = select(events.c.body).where(self._mine(events), events.c.sequence > sequence)
-        bodies = self._connection.scalars(query.order_by(events.c.sequence).limit(limit))
-        return [TaleEvent.FromString(body) for body in bodies]
+        return [TaleEvent.FromString(body) for body in self._after(sequence, limit, events.c.body)]
+
+    def sizes_after(self, sequence: int, limit: int) -> list[int]:
+        return self._after(sequence, limit, func.length(events.c.body))
 
     @property
     def next_sequence(self) -> int:
@@ -102,7 +131,8 @@ class TaleLog:
             body=event.SerializeToString(),
             checkpoint=None if checkpoint is None else checkpoint.SerializeToString(),
         )
-        self._update(last_sequence=event.sequence, told_pages=event.page_number, change_time=time.time())
+        self._update(last_sequence=event.sequence, told_pages=event.page_number, change_time=self._now)
+        self.is_changed = True
         return event
 
     def hold_lease(self, lease: Lease, seconds: float) -> None:
@@ -110,11 +140,13 @@ class TaleLog:
             lease_attempt=lease.attempt_id,
             lease_page=lease.page_number,
             lease_sequence=lease.sequence,
-            lease_expires=time.time() + seconds,
+            lease_expires=self._now + seconds,
+            change_time=self._now,
         )
 
     def release_lease(self) -> None:
         self._update(lease_attempt="", lease_expires=0)
+        self.is_changed = True
 
     def recall_request(self, request_id: str, request_hash: str) -> Position | None:
         query = select(requests).where(self._mine(requests), requests.c.request_id == request_id)
@@ -138,6 +170,10 @@ class TaleLog:
     def forget_looks(self, born_on_page: int) -> None:
         """A page that is told again may give its newcomers' ids to others."""
         self._connection.execute(delete(looks).where(self._mine(looks), looks.c.born_on_page == born_on_page))
+
+    def _after(self, sequence: int, limit: int, column: ColumnElement[Any]) -> list[Any]:
+        query = select(column).where(self._mine(events), events.c.sequence > sequence)
+        return list(self._connection.scalars(query.order_by(events.c.sequence).limit(limit)))
 
     def _mine(self, table: Table) -> ColumnElement[bool]:
         return table.c.tale_id == self.tale_id

@@ -37,7 +37,9 @@ tales = Table(
     Column("lease_sequence", BigInteger, nullable=False),
     Column("lease_expires", Double, nullable=False),
     Column("drafts", LargeBinary),  # the Drafts of the latest attempt, for watchers at any gateway
-    Column("change_time", Double, nullable=False, server_default="0"),  # of its creation or its last event
+    Column(
+        "change_time", Double, nullable=False, server_default="0"
+    ),  # of its creation, its last event or its last lease
     Index("tales_by_key", "key_hash", "id"),
     Index("tales_by_change", "change_time"),
 )

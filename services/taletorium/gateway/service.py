@@ -2,17 +2,22 @@
 
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import aclosing
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
-from taletorium.gateway import leases, moves, shelf, validation
+from taletorium.gateway import leases, moves, reading, retries, shelf, validation
 from taletorium.gateway.access import Caller, Keys, hashed, request_hash
 from taletorium.gateway.database import Database
+from taletorium.gateway.door import Door
 from taletorium.gateway.gallery import Gallery
 from taletorium.gateway.log import Position, TaleLog
+from taletorium.gateway.metrics import WATCHERS
 from taletorium.gateway.models import Models
 from taletorium.gateway.moves import Move
+from taletorium.gateway.retries import MoveRequest, PageRequest
 from taletorium.gateway.round_trip import page_seed
+from taletorium.gateway.settings import Allowances
 from taletorium.gateway.telling import Teller
 from taletorium.shared import limits
 from taletorium.shared.catalogue import UNFIT_CATEGORIES, category_named, noun_for
@@ -28,25 +33,22 @@ from taletorium.v1.render_pb2 import RenderBookRequest
 from taletorium.v1.sketch_pb2 import DoodleOrder
 from taletorium.v1.story_pb2 import ChooseSeedRequest, FindTitlesRequest
 
-Result = TypeVar("Result")
-PageRequest = api.AdvanceTaleRequest | api.RedoPageRequest
-MoveRequest = api.AddDoodleRequest | api.MoveCharacterRequest | api.RemoveCharacterRequest | api.UndoMoveRequest
-
-REPLY_BYTES = 2 * 2**20
 TALES_IN_A_LIST = 100
 DEFAULT_TITLES = 6
 RECENT_TALES = 30
 SEEDS_TO_CHOOSE_FROM = 32
-PAGE_TOKENS = frozenset(["", *map(str, range(2, limits.PAGES + 1))])
 
 
 class TaleService(Service):
     descriptor = api.DESCRIPTOR.services_by_name["TaleService"]
 
-    def __init__(self, scheduler: Scheduler, database: Database, models: Models, keys: Keys) -> None:
+    def __init__(
+        self, scheduler: Scheduler, database: Database, models: Models, keys: Keys, allowances: Allowances
+    ) -> None:
         super().__init__(scheduler)
         self._database, self._models, self._keys = database, models, keys
-        self._teller = Teller(database, models)
+        self._door = Door(database, keys, allowances)
+        self._teller = Teller(database, models, allowances.pages_at_once)
         self._gallery = Gallery(models)
 
     async def start(self) -> None:
@@ -56,16 +58,25 @@ class TaleService(Service):
         await self._teller.drain()
 
     def handler(self, call: str, headers: Mapping[str, str]) -> Callable[[Any], Any]:
+        """No method below is reached but through the door, which checks the credential that the call needs."""
         method: Callable[..., Any] = super().handler(call, headers)
-        return partial(method, caller=self._keys.identify(headers))
+
+        async def unary(request: Any) -> Any:
+            async with self._door.admit(call, request, headers) as caller:
+                _check_common_fields(request)
+                return await method(request, caller)
+
+        async def streaming(request: Any) -> AsyncIterator[Any]:
+            async with self._door.admit(call, request, headers) as caller, aclosing(method(request, caller)) as stream:
+                _check_common_fields(request)
+                async for response in stream:
+                    yield response
+
+        return streaming if self.descriptor.methods_by_name[call].server_streaming else unary
 
     async def create_tale(self, request: api.CreateTaleRequest, caller: Caller) -> api.CreateTaleResponse:
-        caller.require_any_key()
-        _check_request_id(request.request_id)
         tale = validation.new_tale(request)
         typed = validation.typed_fields(tale.cast)
-        if request.unscreened:
-            caller.require_secret_key("an unscreened title")
         await self._models.screen(typed if request.unscreened else {"title": tale.title} | typed)
         tale.seed = request.seed if request.HasField("seed") else await self._fresh_seed(tale)
         token = secrets.token_urlsafe(32)
@@ -82,15 +93,14 @@ class TaleService(Service):
     async def advance_tale(
         self, request: api.AdvanceTaleRequest, caller: Caller
     ) -> AsyncIterator[api.AdvanceTaleResponse]:
-        await self._authorize(request.tale_id, caller)
         text = validation.checked_text("text", request.text, limits.PAGE_CHARACTERS)
         wish = validation.checked_line("wish", request.wish, limits.WISH_CHARACTERS)
         if text and wish:
             raise Refusal("give a text or a wish, not both: a person's text is illustrated as it is")
-        if request.unscreened:
-            caller.require_secret_key("unscreened text")
+        choose = partial(leases.next_page, request=request)
+        await self._refuse_if_full(request, choose)
         await self._models.screen({"wish": wish, "text": "" if request.unscreened else text}, are_pages=bool(text))
-        goal = await self._page_meant(request, lambda log: leases.next_page(log, request))
+        goal = await self._database.write(request.tale_id, lambda log: retries.tie_to_page(log, request, choose))
         async for event in self._teller.tell(request.tale_id, goal, PageOrder(text=text, wish=wish)):
             if text and not request.HasField("after_page") and event.sequence and event.page_told.text != text:
                 raise Refusal(
@@ -99,89 +109,60 @@ class TaleService(Service):
             yield api.AdvanceTaleResponse(event=event)
 
     async def redo_page(self, request: api.RedoPageRequest, caller: Caller) -> AsyncIterator[api.RedoPageResponse]:
-        await self._authorize(request.tale_id, caller)
-        goal = await self._page_meant(request, leases.last_page_again)
+        await self._refuse_if_full(request, leases.last_page_again)
+        tie = partial(retries.tie_to_page, request=request, choose=leases.last_page_again)
+        goal = await self._database.write(request.tale_id, tie)
         async for event in self._teller.tell(request.tale_id, goal, PageOrder()):
             yield api.RedoPageResponse(event=event)
 
     async def get_tale(self, request: api.GetTaleRequest, caller: Caller) -> api.GetTaleResponse:
-        def read(log: TaleLog) -> api.GetTaleResponse:
-            response, size = api.GetTaleResponse(tale=log.tale), 0
-            for number in range(first, log.tale.told_pages + 1):
-                page = log.page_state(number).page
-                size += page.ByteSize()
-                if number > first and (size > REPLY_BYTES or number - first == request.page_size):
-                    response.next_page_token = str(number)
-                    break
-                response.tale.pages.append(page)
-            return response
-
-        _check_page_size(request.page_size)
-        if request.page_token not in PAGE_TOKENS:
-            raise Refusal("page_token is not one that GetTale gave")
-        first = int(request.page_token or 1)
-        return await self._read(request.tale_id, caller, read)
+        read = partial(reading.run_of_pages, page_token=request.page_token, page_size=request.page_size)
+        return await self._database.read(request.tale_id, read)
 
     async def watch_tale(self, request: api.WatchTaleRequest, caller: Caller) -> AsyncIterator[api.WatchTaleResponse]:
-        last = await self._read(request.tale_id, caller, lambda log: log.tale.last_sequence)
+        last = await self._database.read(request.tale_id, lambda log: log.tale.last_sequence)
         if not 0 <= request.after_sequence <= last:
             raise Refusal(f"after_sequence is {request.after_sequence}, but the last is {last}", Code.OUT_OF_RANGE)
-        async for event in self._teller.watch(request.tale_id, request.after_sequence):
-            yield api.WatchTaleResponse(event=event)
+        with WATCHERS.track_inprogress():
+            async for event in self._teller.watch(request.tale_id, request.after_sequence):
+                yield api.WatchTaleResponse(event=event)
 
     async def list_tales(self, request: api.ListTalesRequest, caller: Caller) -> api.ListTalesResponse:
-        caller.require_secret_key("listing tales")
-        _check_page_size(request.page_size)
         size = min(request.page_size or TALES_IN_A_LIST, TALES_IN_A_LIST)
         listing = partial(shelf.list_tales, key_hash=caller.key_hash, after_id=request.page_token, limit=size + 1)
         tales = await self._database.run(listing)
         return api.ListTalesResponse(tales=tales[:size], next_page_token=tales[size - 1].id if tales[size:] else "")
 
     async def delete_tale(self, request: api.DeleteTaleRequest, caller: Caller) -> api.DeleteTaleResponse:
-        await self._read(request.tale_id, caller, partial(caller.require_owner, purpose="deleting a tale"))
         await self._database.delete_tale(request.tale_id)
-        self._teller.announce(request.tale_id)
         return api.DeleteTaleResponse()
 
     async def recognize_doodle(
         self, request: api.RecognizeDoodleRequest, caller: Caller
     ) -> api.RecognizeDoodleResponse:
-        if request.tale_id:
-            await self._authorize(request.tale_id, caller)
-        else:
-            caller.require_secret_key_if_any("recognising outside a tale")
         check_drawing(request.strokes)
         found = await self._models.recognize(request.strokes, request.all_categories)
         return api.RecognizeDoodleResponse(guesses=found.guesses, sure=found.sure)
 
     async def add_doodle(self, request: api.AddDoodleRequest, caller: Caller) -> api.AddDoodleResponse:
-        event = await self._move(request, caller, lambda page: moves.add_doodle(self._models, page, request))
+        event = await self._move(request, lambda page: moves.add_doodle(self._models, page, request))
         return api.AddDoodleResponse(event=event)
 
     async def move_character(self, request: api.MoveCharacterRequest, caller: Caller) -> api.MoveCharacterResponse:
-        event = await self._move(request, caller, lambda page: moves.move_character(self._models, page, request))
+        event = await self._move(request, lambda page: moves.move_character(self._models, page, request))
         return api.MoveCharacterResponse(event=event)
 
     async def remove_character(
         self, request: api.RemoveCharacterRequest, caller: Caller
     ) -> api.RemoveCharacterResponse:
-        await self._authorize(request.tale_id, caller)
         event = await self._store_move(request, lambda log: moves.remove_character(log, request.node_id))
         return api.RemoveCharacterResponse(event=event)
 
     async def undo_move(self, request: api.UndoMoveRequest, caller: Caller) -> api.UndoMoveResponse:
-        await self._authorize(request.tale_id, caller)
         return api.UndoMoveResponse(event=await self._store_move(request, moves.undo))
 
     async def get_picture(self, request: api.GetPictureRequest, caller: Caller) -> api.GetPictureResponse:
-        def read(log: TaleLog) -> Page:
-            if not 1 <= request.page_number <= log.tale.told_pages:
-                raise Refusal(
-                    f"there is no page {request.page_number}: the tale has {log.tale.told_pages}", Code.NOT_FOUND
-                )
-            return log.page_state(request.page_number).page
-
-        page = await self._read(request.tale_id, caller, read)
+        page = await self._database.read(request.tale_id, partial(reading.one_page, number=request.page_number))
         if request.style == api.PICTURE_STYLE_PAINTING:
             data, media_type = await self._models.paint_page(page), "image/png"
         else:
@@ -191,30 +172,18 @@ class TaleService(Service):
     async def export_tale(
         self, request: api.ExportTaleRequest, caller: Caller
     ) -> AsyncIterator[api.ExportTaleResponse]:
-        def read(log: TaleLog) -> RenderBookRequest:
-            if not log.tale.told_pages:
-                raise Refusal("the tale has no pages yet", Code.FAILED_PRECONDITION)
-            book = RenderBookRequest(tale=log.tale, format=request.format)
-            book.tale.pages.extend(log.page_state(number + 1).page for number in range(log.tale.told_pages))
-            if book.ByteSize() > limits.BOOK_BYTES:
-                raise Refusal("the tale's drawings are too large for one book", Code.OUT_OF_RANGE)
-            return book
-
-        async for piece in self._models.render_book(await self._read(request.tale_id, caller, read)):
+        book = RenderBookRequest(
+            tale=await self._database.read(request.tale_id, reading.whole_tale), format=request.format
+        )
+        async for piece in self._models.render_book(book):
             yield api.ExportTaleResponse(data=piece.data, media_type=piece.media_type)
 
     async def share_tale(self, request: api.ShareTaleRequest, caller: Caller) -> api.ShareTaleResponse:
-        await self._read(request.tale_id, caller, partial(caller.require_owner, purpose="sharing a tale"))
-        _check_request_id(request.request_id)
         token = secrets.token_urlsafe(32)
         await self._database.write(request.tale_id, lambda log: log.add_token(hashed(token), is_guest=True))
         return api.ShareTaleResponse(guest_token=token)
 
     async def sketch_doodles(self, request: api.SketchDoodlesRequest, caller: Caller) -> api.SketchDoodlesResponse:
-        if request.tale_id:
-            await self._authorize(request.tale_id, caller)
-        else:
-            caller.require_secret_key_if_any("sketching outside a tale")
         kind = noun_for(validation.checked_noun("word", request.word))
         count, seed = validation.checked_count("count", request.count, limits.SKETCHES) or 1, _seed_of(request)
         named = category_named(kind)
@@ -228,17 +197,14 @@ class TaleService(Service):
         return api.SketchDoodlesResponse(doodles=nodes)
 
     async def list_characters(self, request: api.ListCharactersRequest, caller: Caller) -> api.ListCharactersResponse:
-        caller.require_any_key()
         return api.ListCharactersResponse(characters=(await self._gallery.characters()).values())
 
     async def suggest_character(
         self, request: api.SuggestCharacterRequest, caller: Caller
     ) -> api.SuggestCharacterResponse:
-        caller.require_any_key()
         return await self._gallery.suggest(request.photo, _seed_of(request))
 
     async def suggest_titles(self, request: api.SuggestTitlesRequest, caller: Caller) -> api.SuggestTitlesResponse:
-        caller.require_any_key()
         cast = validation.checked_cast(request.cast)
         count = validation.checked_count("count", request.count, limits.TITLES) or DEFAULT_TITLES
         await self._models.screen(validation.typed_fields(cast))
@@ -258,70 +224,27 @@ class TaleService(Service):
         )
         return seeds[await self._models.choose_seed(request)]
 
-    async def _read(self, tale_id: str, caller: Caller, read: Callable[[TaleLog], Result]) -> Result:
-        def guarded(log: TaleLog) -> Result:
-            caller.require_tale(log)
-            return read(log)
+    async def _refuse_if_full(self, request: PageRequest, choose: Callable[[TaleLog], Position]) -> None:
+        """So that an overloaded gateway says so at once, with no model asked and nothing written."""
+        if not self._teller.has_room:
+            await self._database.read(
+                request.tale_id, lambda log: leases.refuse_new_work(log, retries.page_meant(log, request, choose))
+            )
 
-        if not tale_id:
-            raise Refusal("tale_id is empty")
-        return await self._database.read(tale_id, guarded)
-
-    async def _authorize(self, tale_id: str, caller: Caller) -> None:
-        await self._read(tale_id, caller, lambda _: None)
-
-    async def _page_meant(self, request: PageRequest, choose: Callable[[TaleLog], Position]) -> Position:
-        """A request_id is tied to its page before any work begins, so a retry can never mean a later page."""
-
-        def settle(log: TaleLog) -> Position:
-            if earlier := log.recall_request(request.request_id, request_hash(request)):
-                return earlier
-            goal = choose(log)
-            log.remember_request(request.request_id, request_hash(request), goal)
-            return goal
-
-        _check_request_id(request.request_id)
-        return await self._database.write(request.tale_id, settle)
-
-    async def _move(
-        self, request: MoveRequest, caller: Caller, plan: Callable[[Page], Awaitable[Move]]
-    ) -> api.TaleEvent:
-        earlier, page = await self._read(
-            request.tale_id, caller, lambda log: (_earlier_move(log, request), log.last_page_state().page)
+    async def _move(self, request: MoveRequest, plan: Callable[[Page], Awaitable[Move]]) -> api.TaleEvent:
+        earlier, page = await self._database.read(
+            request.tale_id, lambda log: (retries.earlier_move(log, request), log.last_page_state().page)
         )
         return earlier or await self._store_move(request, await plan(page))
 
     async def _store_move(self, request: MoveRequest, move: Move) -> api.TaleEvent:
-        def store(log: TaleLog) -> api.TaleEvent:
-            if earlier := _earlier_move(log, request):
-                return earlier
-            if len(log.last_page_state().later_events) >= limits.MOVES_ON_A_PAGE:
-                raise Refusal(
-                    f"the page has had {limits.MOVES_ON_A_PAGE:,} moves, which is the limit", Code.OUT_OF_RANGE
-                )
-            event = move(log)
-            event.page_number = log.tale.told_pages
-            log.append(event)
-            log.remember_request(request.request_id, request_hash(request), Position(event.page_number, event.sequence))
-            return event
-
-        event = await self._database.write(request.tale_id, store)
-        self._teller.announce(request.tale_id)
-        return event
+        return await self._database.write(request.tale_id, partial(retries.store_move, request=request, move=move))
 
 
-def _earlier_move(log: TaleLog, request: MoveRequest) -> api.TaleEvent | None:
-    _check_request_id(request.request_id)
-    earlier = log.recall_request(request.request_id, request_hash(request))
-    return log.events_after(earlier.sequence - 1, limit=1)[0] if earlier else None
-
-
-def _check_request_id(request_id: str) -> None:
-    validation.checked_text("request_id", request_id, limits.REQUEST_ID_CHARACTERS)
-
-
-def _check_page_size(page_size: int) -> None:
-    if page_size < 0:
+def _check_common_fields(request: Any) -> None:
+    for field in ("request_id", "page_token"):
+        validation.checked_text(field, getattr(request, field, ""), limits.REQUEST_ID_CHARACTERS)
+    if getattr(request, "page_size", 0) < 0:
         raise Refusal("page_size is negative")
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, suppress
 from typing import Any
+from urllib.parse import unquote
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
@@ -14,23 +15,25 @@ from grpc_reflection.v1alpha import reflection
 
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import calls, connections
-from taletorium.shared.serving.service import Service
+from taletorium.shared.serving.service import Service, call_headers
+from taletorium.shared.serving.tls import Tls
 
 DRAIN_SECONDS = 25
 OPTIONS = [
     ("grpc.so_reuseport", 0),  # else a second server silently shares a port that is taken
 ]
+PUBLIC_OPTIONS = {"grpc.keepalive_time_ms": 60_000}  # finds the watchers that vanished without a word
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
 
 class GrpcServer:
-    def __init__(self, services: Sequence[Service], host: str, port: int) -> None:
+    def __init__(self, services: Sequence[Service], host: str, port: int, tls: Tls | None = None) -> None:
         self.services = services
         largest = ("grpc.max_receive_message_length", max(service.request_bytes for service in services))
         is_public = services[0].descriptor.name == "TaleService"
-        internal = {} if is_public else connections.MODEL_SERVER_OPTIONS
-        self._server = grpc.aio.server(options=[*OPTIONS, largest, *internal.items()])
+        further = PUBLIC_OPTIONS if is_public else connections.MODEL_SERVER_OPTIONS
+        self._server = grpc.aio.server(options=[*OPTIONS, largest, *further.items()])
         self._health = health.aio.HealthServicer()
         names = [service.descriptor.full_name for service in services]
         for name, service in zip(names, services, strict=True):
@@ -39,7 +42,7 @@ class GrpcServer:
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server)
         try:
-            self.port = self._server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+            self.port = self._add_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}", tls)
         except RuntimeError as error:
             raise Refusal(f"cannot listen for gRPC on {host} port {port}; is it in use?") from error
 
@@ -69,6 +72,12 @@ class GrpcServer:
                 await asyncio.gather(*(service.drain() for service in self.services))
         await self._server.stop(max(0, deadline - asyncio.get_running_loop().time()))
 
+    def _add_port(self, address: str, tls: Tls | None) -> int:
+        if not tls:
+            return self._server.add_insecure_port(address)
+        credentials = grpc.ssl_server_credentials([(tls.key.read_bytes(), tls.certificate.read_bytes())])
+        return self._server.add_secure_port(address, credentials)
+
     async def _report_health(self) -> None:
         status = health_pb2.HealthCheckResponse
         readiness = {service.descriptor.full_name: service.is_ready for service in self.services}
@@ -84,7 +93,8 @@ def _handler(service: Service, method: MethodDescriptor) -> "grpc.RpcMethodHandl
             raise Refusal(f"the request is not a valid {method.input_type.name}") from error
 
     def headers(context: Context) -> dict[str, str]:
-        return {key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)}
+        peer = unquote(context.peer()).partition(":")[2]  # after "ipv4:"
+        return call_headers(((key, value) for key, value in context.invocation_metadata() or ()), peer)
 
     async def unary(data: bytes, context: Context) -> bytes:
         try:

@@ -11,6 +11,7 @@ import uvicorn
 from prometheus_client import make_asgi_app
 
 from taletorium.shared.errors import Refusal
+from taletorium.shared.serving.tls import Tls
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
 
@@ -22,17 +23,31 @@ class _Uvicorn(uvicorn.Server):
 
 
 class HttpServer:
-    def __init__(self, host: str, port: int, is_ready: Callable[[], bool], api: App | None = None) -> None:
+    def __init__(
+        self, host: str, port: int, is_ready: Callable[[], bool], api: App | None = None, tls: Tls | None = None
+    ) -> None:
         self._is_ready, self._api, self._metrics = is_ready, api, make_asgi_app()
         try:
             self._socket = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
         except OSError as error:
             raise Refusal(f"cannot listen for HTTP on {host} port {port}; is it in use?") from error
         self.port: int = self._socket.getsockname()[1]
+        # Each connection inherits these. The first sends a small reply at once, the second finds vanished watchers.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
         config = uvicorn.Config(
-            self._route, interface="asgi3", lifespan="off", log_config=None, access_log=False, ws="none"
+            self._route,
+            interface="asgi3",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            ws="none",
+            proxy_headers=False,  # the gateway decides whom to believe, in one way for both ports
+            timeout_keep_alive=75,  # longer than a proxy's, which would else reuse a connection as it closes
+            timeout_graceful_shutdown=5,
+            ssl_certfile=tls.certificate if tls else None,
+            ssl_keyfile=tls.key if tls else None,
         )
-        config.timeout_graceful_shutdown = 5
         self._server = _Uvicorn(config)
 
     async def listen(self) -> None:
@@ -44,6 +59,8 @@ class HttpServer:
 
     async def _route(self, scope: Any, receive: Any, send: Any) -> None:
         match scope["path"]:
+            case "/metrics" if b"x-forwarded-for" in dict(scope["headers"]):  # it came from outside, through a proxy
+                await _reply(send, HTTPStatus.NOT_FOUND)
             case "/metrics":
                 await self._metrics(scope, receive, send)
             case "/healthz":

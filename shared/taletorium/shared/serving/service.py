@@ -1,13 +1,23 @@
 """What a service gives the serving module."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
 
 from google.protobuf.descriptor import ServiceDescriptor
 
 from taletorium.shared import limits
 from taletorium.shared.serving.scheduler import Scheduler
+
+PEER_HEADER = ":peer"
+"""Among a call's headers, the address of the other end of its connection."""
+
+
+def call_headers(pairs: Iterable[tuple[str, object]], peer: str) -> dict[str, str]:
+    """The same on every transport. Each proxy on the way may have added an X-Forwarded-For of its own."""
+    texts = [(name.lower(), value) for name, value in pairs if isinstance(value, str)]
+    hops = ",".join(value for name, value in texts if name == "x-forwarded-for")
+    return dict(texts) | {"x-forwarded-for": hops, PEER_HEADER: peer}
 
 
 def snake_case(call: str) -> str:

@@ -1,0 +1,44 @@
+"""Deletes the tales that nobody has changed for too long. Any number of gateways may do so at once."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from functools import partial
+
+from taletorium.gateway import shelf
+from taletorium.gateway.database import Database
+from taletorium.gateway.log import TaleLog
+from taletorium.shared.errors import Code, Refusal
+
+DAY_SECONDS = 86_400
+SWEEP_SECONDS = 600
+TALES_AT_ONCE = 100
+
+logger = logging.getLogger(__name__)
+
+
+async def keep_sweeping(database: Database, days: float) -> None:
+    while True:
+        with suppress(Refusal):  # the database's failure is in the log, and the next sweep tries again
+            if count := await sweep(database, before=time.time() - days * DAY_SECONDS):
+                logger.info("deleted %d tales that had not changed for %g days", count, days)
+        await asyncio.sleep(max(1, min(SWEEP_SECONDS, days * DAY_SECONDS)))
+
+
+async def sweep(database: Database, before: float) -> int:
+    def delete_if_still_old(log: TaleLog) -> bool:
+        if log.change_time < before:
+            log.delete()
+        return log.is_changed
+
+    count = 0
+    while old := await database.run(partial(shelf.unchanged_tales, since=before, limit=TALES_AT_ONCE)):
+        for tale_id in old:
+            try:
+                count += await database.write(tale_id, delete_if_still_old)
+            except Refusal as refusal:
+                if refusal.code is not Code.NOT_FOUND:
+                    raise
+        await database.scrub()
+    return count
