@@ -19,7 +19,7 @@ PAPER, INK, LABEL = "#fffdf7", "#3b3236", 22
 THINGS = """door tree rock cloud hole sun moon window pond table hat hill garden cake wall mountain river bed gate cave
     castle boat island wand spoon house star ball cup bucket pillow egg boot shell leaf plate button lamp basket rope
     bell candle bowl sock blanket crown pot feather barn chair wheel flower present broom balloon key apple bridge nest
-    rocket""".split()  # noqa: SIM905
+    rocket""".split()
 FEELINGS = ("happy", "sad", "worried", "scared", "angry", "surprised", "sleepy")
 
 
