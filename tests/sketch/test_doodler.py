@@ -97,7 +97,7 @@ def test_the_catalogue_and_the_parts_agree():
 
 @pytest.mark.parametrize(
     ("kind", "category"),
-    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("hot dog", None), ("cup", None)],
+    [("princess", PERSON), ("little old woman", PERSON), ("unicorn", "horse"), ("hot dog", None), ("spoon", None)],
 )
 def test_a_kind_stands_on_a_category(kind, category):
     assert figure_category(kind) == category
