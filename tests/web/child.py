@@ -12,6 +12,13 @@ PHONE, TABLET = {"width": 390, "height": 740}, {"width": 1080, "height": 810}
 PATIENCE_MS = 180_000
 # A name that leads to loopback but is not a secure context, like a laptop's address in a classroom.
 CLASSROOM_HOST = "classroom.test"
+# The page leaves the seed to the gateway. With one, a run can be repeated.
+SEEDED = """
+const send = fetch;
+window.fetch = (url, options) => url.endsWith("/CreateTale")
+  ? send(url, { ...options, body: JSON.stringify({ ...JSON.parse(options.body), seed: %d }) })
+  : send(url, options);
+"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -24,8 +31,10 @@ def launch_chromium(playwright):
 
 
 class Child:
-    def __init__(self, browser, **options):
-        self.context = browser.new_context(**{"viewport": TABLET, "reduced_motion": "reduce"} | options)
+    def __init__(self, browser, seed=7, **options):
+        usual = {"viewport": TABLET, "reduced_motion": "reduce", "service_workers": "block"}
+        self.context = browser.new_context(**usual | options)
+        self.context.add_init_script(SEEDED % seed)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
         self.errors, self.urls = [], []
@@ -86,6 +95,31 @@ class Child:
 
     def doodle(self, name):
         return self.picture.locator("[data-node]").filter(has=self.page.locator(f"title:text-is('{name}')"))
+
+    def touch(self, name):
+        """Where nothing smaller lies over it."""
+        free_point = """(handle) => {
+          const { x, y, width, height } = handle.getBoundingClientRect();
+          const shares = [0.5, 0.3, 0.7, 0.15, 0.85];
+          const points = shares.flatMap((across) => shares.map((down) => [x + across * width, y + down * height]));
+          return points.find((point) => document.elementFromPoint(...point) === handle);
+        }"""
+        self.page.mouse.click(*self.handle(name).evaluate(free_point))
+
+    def drag(self, name, right, down):
+        box = self.handle(name).bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + right, y + down, steps=4)
+        self.page.mouse.up()
+
+    def join(self, url, tale):
+        """Opens a tale that was made through the API, by a link that carries its token."""
+        token = tale.headers[0][1].removeprefix("Bearer ")
+        self.page.goto(f"{url}/#tale={tale.id}&guest={token}")
+        self.sees_page(tale.read().told_pages)
+        return self
 
     def invitation(self):
         self.press("Invite friends")

@@ -24,7 +24,14 @@ export function askToDelete(tale, onDeleted) {
   }
 
   const label = `To delete it, type ${teenWord} times ${fewWord} in digits.`;
-  askForWords({ question: "Ask a grown-up", above: html("p", {}, effect), label, most: 4, inputmode: "numeric", onWords });
+  askForWords({
+    question: "Ask a grown-up",
+    above: html("p", {}, effect),
+    label,
+    most: 4,
+    inputmode: "numeric",
+    onWords,
+  });
 }
 
 function unlessGone(error) {

@@ -9,7 +9,12 @@ export function openDialog(question, ...content) {
   const dialog = html(
     "dialog",
     { class: "card", "aria-labelledby": "question", onclose: () => dialog.remove() },
-    html("div", { class: "top" }, html("h2", { id: "question" }, question), smallButton("no", "Close", () => dialog.close())),
+    html(
+      "div",
+      { class: "top" },
+      html("h2", { id: "question" }, question),
+      smallButton("no", "Close", () => dialog.close()),
+    ),
     ...content,
   );
   clearNotice();
@@ -48,7 +53,10 @@ export function askForWords({ question, label, most, onWords, above, words = "",
   }
 
   const answer = html("div", { class: "answer" }, box, done);
-  const dialog = openDialog(question, html("form", { onsubmit }, above, html("label", { for: "words" }, label), answer, problem));
+  const dialog = openDialog(
+    question,
+    html("form", { onsubmit }, above, html("label", { for: "words" }, label), answer, problem),
+  );
   if (error) showProblem(error);
   return dialog;
 }

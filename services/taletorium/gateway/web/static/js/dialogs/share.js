@@ -7,7 +7,11 @@ import { button, html, svgImage, textBox } from "../ui/dom.js";
 import { openDialog } from "./dialog.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-const onlyHere = () => ["This link works on this computer only. To let tablets in, run ", html("code", {}, "taletorium serve --classroom"), "."];
+const onlyHere = () => [
+  "This link works on this computer only. To let tablets in, run ",
+  html("code", {}, "taletorium serve --classroom"),
+  ".",
+];
 
 export async function inviteFriends(tale) {
   tale.guestToken ??= (await call("ShareTale", { taleId: tale.id }, tale)).guestToken;
@@ -22,9 +26,17 @@ export async function inviteFriends(tale) {
 
   openDialog(
     "Invite your friends",
-    html("div", { class: "qr" }, svgImage(renderSVG(link, { border: 4, blackColor: "#3b3236" }), "The link as a QR code")),
+    html(
+      "div",
+      { class: "qr" },
+      svgImage(renderSVG(link, { border: 4, blackColor: "#3b3236" }), "The link as a QR code"),
+    ),
     html("label", { for: "link" }, "Point a camera at the code, or send this link."),
     html("div", { class: "answer" }, box, button("link", "Copy", copy)),
-    html("p", { class: "aside" }, LOOPBACK.test(location.hostname) ? onlyHere() : "Whoever has it can read this tale and join in."),
+    html(
+      "p",
+      { class: "aside" },
+      LOOPBACK.test(location.hostname) ? onlyHere() : "Whoever has it can read this tale and join in.",
+    ),
   );
 }

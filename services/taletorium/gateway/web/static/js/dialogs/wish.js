@@ -1,11 +1,10 @@
 // Wishing for what happens next, by picture or in words, and writing a whole page.
 
+import { PAGE_CHARACTERS, WISH_CHARACTERS } from "../api/limits.js";
 import { button, html, pressOnly } from "../ui/dom.js";
 import { say } from "../ui/voice.js";
 import { askForWords } from "./dialog.js";
 
-const WISH_LETTERS = 300;
-const PAGE_LETTERS = 2000;
 const WISHES = [
   ["snow", "Snow", "I wish it would snow"],
   ["cake", "Cake", "I wish for a big cake"],
@@ -25,11 +24,18 @@ export function askForWish(onWords, refused) {
     }),
   );
   const above = html("div", { class: "wishes" }, cards);
-  const dialog = askForWords({ question: "What do you wish for?", label: "Your wish", most: WISH_LETTERS, above, onWords, ...refused });
+  const dialog = askForWords({
+    question: "What do you wish for?",
+    label: "Your wish",
+    most: WISH_CHARACTERS,
+    above,
+    onWords,
+    ...refused,
+  });
   dialog.addEventListener("input", () => pressOnly(null, cards));
 }
 
 export function askForPage(onWords, refused) {
   const label = "Write the next page, or ask a grown-up to. I will draw it.";
-  askForWords({ question: "What happens next?", label, most: PAGE_LETTERS, isLong: true, onWords, ...refused });
+  askForWords({ question: "What happens next?", label, most: PAGE_CHARACTERS, isLong: true, onWords, ...refused });
 }

@@ -1,6 +1,7 @@
 // Choosing who is in the tale.
 
 import { call } from "../api/connect.js";
+import { NAME_CHARACTERS } from "../api/limits.js";
 import { withKey } from "../api/links.js";
 import { askForWords } from "../dialogs/dialog.js";
 import { MOST_MEMBERS, castOfTroupe, troupe } from "../tale/troupe.js";
@@ -10,8 +11,6 @@ import { complain, notify } from "../ui/notice.js";
 import { shrunkPhoto } from "../ui/photo.js";
 import { say } from "../ui/voice.js";
 import { withArticle } from "../ui/wording.js";
-
-const NAME_LETTERS = 60;
 
 export const portrait = ({ portraitSvg }) => (portraitSvg ? svgImage(portraitSvg) : icon("star"));
 
@@ -33,7 +32,7 @@ export async function castScreen() {
   function seat(member) {
     const name = textBox({
       value: member.name,
-      maxlength: NAME_LETTERS,
+      maxlength: NAME_CHARACTERS,
       placeholder: "Name",
       "aria-label": `The ${member.kind}’s name`,
       oninput: () => (member.name = name.value),
@@ -47,7 +46,10 @@ export async function castScreen() {
 
   function toggle(character) {
     if (isChosen(character)) {
-      troupe.splice(troupe.findIndex(({ kind }) => kind === character.kind), 1);
+      troupe.splice(
+        troupe.findIndex(({ kind }) => kind === character.kind),
+        1,
+      );
       say(`Goodbye, ${character.kind}.`);
     } else if (add(character)) {
       say(`${withArticle(`${character.trait} ${character.kind}`)}!`);
@@ -84,7 +86,7 @@ export async function castScreen() {
     askForWords({
       question: "Who else?",
       label: "An animal, a person or a thing",
-      most: NAME_LETTERS,
+      most: NAME_CHARACTERS,
       onWords: async (words) => {
         const kind = words.toLowerCase();
         await check([{ kind }]);

@@ -33,7 +33,10 @@ export async function endingScreen(signal, id) {
     if (pressed.ariaBusy === "true") return;
     pressed.ariaBusy = "true";
     say(`I am making your ${book.label}.`);
-    await download(tale, book, signal).then(() => notify("Your book is ready!", book.picture), (error) => signal.aborted || complain(error));
+    await download(tale, book, signal).then(
+      () => notify("Your book is ready!", book.picture),
+      (error) => signal.aborted || complain(error),
+    );
     pressed.ariaBusy = "false";
   }
 
@@ -50,7 +53,11 @@ export async function endingScreen(signal, id) {
         "div",
         { class: "card" },
         html("h2", {}, "Keep your book"),
-        html("div", { class: "row" }, BOOKS.map((book) => button(book.picture, book.label, (event) => keep(book, event.currentTarget)))),
+        html(
+          "div",
+          { class: "row" },
+          BOOKS.map((book) => button(book.picture, book.label, (event) => keep(book, event.currentTarget))),
+        ),
         html("h2", {}, "What now?"),
         html(
           "div",
@@ -66,7 +73,8 @@ export async function endingScreen(signal, id) {
 
 async function download(tale, { format, ending }, signal) {
   const pieces = [];
-  for await (const { data } of stream("ExportTale", { taleId: tale.id, format }, tale, signal)) pieces.push(bytesOf(data));
+  for await (const { data } of stream("ExportTale", { taleId: tale.id, format }, tale, signal))
+    pieces.push(bytesOf(data));
   // With no type of its own, the HTML book can only be saved, and never opened on this page's origin.
   const href = URL.createObjectURL(new Blob(pieces, { type: "application/octet-stream" }));
   const name = [...tale.title.replace(/[^\p{L}\p{N}’'-]+/gu, " ")].slice(0, FILE_NAME_LETTERS).join("").trim();

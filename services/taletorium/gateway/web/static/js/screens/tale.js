@@ -46,12 +46,30 @@ class TaleScreen {
   constructor(live, pinned, signal) {
     const { tale } = (this.#live = live);
     this.#pinned = pinned;
-    this.#drawing = new Drawing(tale, { add: (fields) => live.send("AddDoodle", fields), toggled: () => this.#toggled() });
+    this.#drawing = new Drawing(tale, {
+      add: (fields) => live.send("AddDoodle", fields),
+      toggled: () => this.#toggled(),
+    });
     const move = (nodeId, box) => live.send("MoveCharacter", { nodeId, box });
     this.#sheet = new Sheet({ move, remove: (node) => this.#rubOut(node) }, this.#drawing);
     const { draw, move: hand, rub, undo, wish, again, write, back, next } = this.#buttons;
-    this.tools = html("div", { class: "tools", role: "group", "aria-label": "Change the picture" }, draw, hand, rub, undo);
-    this.turns = html("div", { class: "turns", role: "group", "aria-label": "Go on with the tale" }, wish, again, write, back, next);
+    this.tools = html(
+      "div",
+      { class: "tools", role: "group", "aria-label": "Change the picture" },
+      draw,
+      hand,
+      rub,
+      undo,
+    );
+    this.turns = html(
+      "div",
+      { class: "turns", role: "group", "aria-label": "Go on with the tale" },
+      wish,
+      again,
+      write,
+      back,
+      next,
+    );
     this.element = html(
       "div",
       { class: "screen book" },
@@ -88,14 +106,23 @@ class TaleScreen {
     const number = this.#number;
     const page = number === comingPage ? null : tale.pages[number - 1];
     const canChange = Boolean(page) && number === this.#lastNumber && !isGone;
-    if (page) this.#sheet.showPage(page, pictures.of(number), number === tale.pages.length ? tale.outbox : [], canChange ? this.#tool : "look");
+    if (page)
+      this.#sheet.showPage(
+        page,
+        pictures.of(number),
+        number === tale.pages.length ? tale.outbox : [],
+        canChange ? this.#tool : "look",
+      );
     else this.#sheet.showDraft(draft?.sentences ?? []);
 
     const { draw, move, rub, undo, wish, again, write, back, next } = this.#buttons;
     for (const tool of [draw, move, rub, wish, write]) enable(tool, canChange);
     // These two mean "the latest", which may be a friend's by the time that a lost connection is back.
     enable(again, canChange && isConnected);
-    enable(undo, canChange && isConnected && page.moves > tale.outbox.filter(({ method }) => method === "UndoMove").length);
+    enable(
+      undo,
+      canChange && isConnected && page.moves > tale.outbox.filter(({ method }) => method === "UndoMove").length,
+    );
     enable(back, number > 1);
     enable(next, number !== comingPage || !comingPage);
     next.lastChild.textContent = this.#isAtEnd ? "The End" : "Next";
@@ -112,7 +139,9 @@ class TaleScreen {
     const count = Math.max(this.#lastNumber, pages.at(-1)?.isEnding ? 0 : pageCount);
     const dot = (_, index) => html("i", { class: index + 1 === number ? "here" : index < pages.length && "told" });
     this.#progress.ariaLabel = `Page ${number} of ${count}`;
-    this.#progress.replaceChildren(...(count > MOST_DOTS ? [`${number} / ${count}`] : Array.from({ length: count }, dot)));
+    this.#progress.replaceChildren(
+      ...(count > MOST_DOTS ? [`${number} / ${count}`] : Array.from({ length: count }, dot)),
+    );
   }
 
   /** After an ending, only a new drawing makes the arrow go on: tidying the last picture does not. */
@@ -120,7 +149,9 @@ class TaleScreen {
     const { tale, isGone } = this.#live;
     const page = tale.pages[this.#number - 1];
     if (!page || this.#number < this.#lastNumber) return false;
-    const isDrawnOn = page.nodes.some(({ id }) => page.addedIds.includes(id)) || tale.outbox.some(({ method }) => method === "AddDoodle");
+    const isDrawnOn =
+      page.nodes.some(({ id }) => page.addedIds.includes(id)) ||
+      tale.outbox.some(({ method }) => method === "AddDoodle");
     return isGone || (page.isEnding && !isDrawnOn);
   }
 

@@ -1,6 +1,7 @@
 // Choosing what the tale is called and how long it is, and starting it.
 
 import { call, newRequestId } from "../api/connect.js";
+import { TITLE_CHARACTERS } from "../api/limits.js";
 import { withKey } from "../api/links.js";
 import { newTale } from "../tale/events.js";
 import { saveTale } from "../tale/storage.js";
@@ -12,7 +13,6 @@ import { say } from "../ui/voice.js";
 import { castScreen, portrait } from "./cast.js";
 
 const TITLES = 4;
-const TITLE_LETTERS = 200;
 const LENGTHS = { Short: 4, Middle: 6, Long: 8 };
 
 export async function titleScreen(signal) {
@@ -22,7 +22,11 @@ export async function titleScreen(signal) {
   }
   const [cast, requestId] = [castOfTroupe(), newRequestId()];
   const suggestions = html("div", { class: "titles", role: "group", "aria-label": "Titles" });
-  const title = textBox({ id: "title", maxlength: TITLE_LETTERS, oninput: () => pressOnly(null, suggestions.children) });
+  const title = textBox({
+    id: "title",
+    maxlength: TITLE_CHARACTERS,
+    oninput: () => pressOnly(null, suggestions.children),
+  });
   const lengths = Object.entries(LENGTHS).map(lengthButton);
   const begin = button("next", "Begin", null, { class: "go beckoning", type: "submit" });
   let pageCount = LENGTHS.Middle;
@@ -49,7 +53,11 @@ export async function titleScreen(signal) {
   }
 
   function lengthButton([label, pages]) {
-    const leaves = html("span", { class: "leaves" }, Array.from({ length: pages }, () => html("i")));
+    const leaves = html(
+      "span",
+      { class: "leaves" },
+      Array.from({ length: pages }, () => html("i")),
+    );
     const choose = ({ currentTarget }) => {
       pressOnly(currentTarget, lengths);
       pageCount = pages;
@@ -79,7 +87,10 @@ export async function titleScreen(signal) {
   return html(
     "form",
     { class: "screen choosing", onsubmit: start },
-    bar(smallButton("back", "Back", () => goTo("cast")), heading("What is it called?")),
+    bar(
+      smallButton("back", "Back", () => goTo("cast")),
+      heading("What is it called?"),
+    ),
     html(
       "div",
       { class: "choices naming" },
@@ -91,6 +102,11 @@ export async function titleScreen(signal) {
         html("div", {}, html("label", { for: "title" }, "Or type your own"), title),
       ),
     ),
-    html("footer", { class: "tray" }, html("div", { class: "lengths", role: "group", "aria-label": "Length" }, lengths), begin),
+    html(
+      "footer",
+      { class: "tray" },
+      html("div", { class: "lengths", role: "group", "aria-label": "Length" }, lengths),
+      begin,
+    ),
   );
 }

@@ -7,7 +7,14 @@ import { area, boundsOf } from "./geometry.js";
 import { Guesses } from "./guesses.js";
 import { Pad } from "./pad.js";
 
-const CRAYONS = { Black: "#3b3236", Red: "#d8403a", Yellow: "#f0b21b", Green: "#4a9d4f", Blue: "#3b7dd8", Purple: "#8a55c2" };
+const CRAYONS = {
+  Black: "#3b3236",
+  Red: "#d8403a",
+  Yellow: "#f0b21b",
+  Green: "#4a9d4f",
+  Blue: "#3b7dd8",
+  Purple: "#8a55c2",
+};
 // Small children fill the sheet. Such a drawing would hide the page, so the gateway finds it a place.
 const LARGEST_IN_PLACE = 0.4;
 

@@ -28,7 +28,12 @@ export function boundsOf(strokes) {
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const least = Math.max(SMALLEST, Math.max(right - left, bottom - top) / FLATTEST);
   const [padX, padY] = [Math.max(0, least - right + left) / 2, Math.max(0, least - bottom + top) / 2];
-  const box = { x0: (left - padX) / WIDTH, y0: (top - padY) / HEIGHT, x1: (right + padX) / WIDTH, y1: (bottom + padY) / HEIGHT };
+  const box = {
+    x0: (left - padX) / WIDTH,
+    y0: (top - padY) / HEIGHT,
+    x1: (right + padX) / WIDTH,
+    y1: (bottom + padY) / HEIGHT,
+  };
   return shifted(box, 0, 0);
 }
 

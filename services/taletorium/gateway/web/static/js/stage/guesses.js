@@ -1,6 +1,7 @@
 // What the drawing might be, as pictures to choose from.
 
 import { call } from "../api/connect.js";
+import { NAME_CHARACTERS } from "../api/limits.js";
 import { askForWords } from "../dialogs/dialog.js";
 import { button, html, icon, pressOnly, svg } from "../ui/dom.js";
 import { say } from "../ui/voice.js";
@@ -9,7 +10,6 @@ import { pathOf } from "./geometry.js";
 
 const SHOWN = 3;
 const GRID = 255;
-const WORD_LETTERS = 60;
 
 /** Each category's sketch, asked for once. */
 const sketches = new Map();
@@ -60,7 +60,7 @@ export class Guesses {
       this.word = word;
       this.#onNamed();
     };
-    askForWords({ question: "What did you draw?", label: "It is a…", most: WORD_LETTERS, onWords, ...refused });
+    askForWords({ question: "What did you draw?", label: "It is a…", most: NAME_CHARACTERS, onWords, ...refused });
   }
 
   #card(word) {
@@ -69,7 +69,8 @@ export class Guesses {
       pressOnly(card, this.#cards.querySelectorAll("[aria-pressed]"));
       say(`${withArticle(word)}! Press the green tick when you have finished.`);
     });
-    if (!sketches.has(word)) sketches.set(word, call("SketchDoodles", { taleId: this.#tale.id, word, seed: 1 }, this.#tale));
+    if (!sketches.has(word))
+      sketches.set(word, call("SketchDoodles", { taleId: this.#tale.id, word, seed: 1 }, this.#tale));
     sketches.get(word).then(
       ({ doodles }) => card.firstChild.replaceWith(sketch(doodles[0])),
       () => sketches.delete(word),

@@ -36,7 +36,8 @@ export class Handles {
     for (const node of nodes) {
       const button = this.#handles.get(node.id)?.button ?? this.element.appendChild(this.#newButton(node.id));
       this.#handles.set(node.id, { node, button });
-      button.ariaLabel = { move: `${node.name}: move with the arrow keys`, rub: `Rub out ${node.name}` }[tool] ?? node.name;
+      button.ariaLabel =
+        { move: `${node.name}: move with the arrow keys`, rub: `Rub out ${node.name}` }[tool] ?? node.name;
       this.#fit(button, node.box);
     }
     if (this.#held) this.#hold(this.#held.id, this.#held.box);
@@ -79,7 +80,15 @@ export class Handles {
       this.#hold(id, shifted((this.#held ?? node()).box, ...ARROWS[event.key].map((step) => step * KEY_STEP)));
     };
     const letGo = () => grip || this.#letGo();
-    const listeners = { onpointerdown, onpointermove, onlostpointercapture, onclick, onkeydown, onkeyup: letGo, onblur: letGo };
+    const listeners = {
+      onpointerdown,
+      onpointermove,
+      onlostpointercapture,
+      onclick,
+      onkeydown,
+      onkeyup: letGo,
+      onblur: letGo,
+    };
     return html("button", { type: "button", "data-handle": id, ...listeners });
   }
 

@@ -1,11 +1,10 @@
 // The clear sheet that a child draws on, with a finger, a pen, a mouse or the arrow keys.
 
+import { POINTS, STROKES } from "../api/limits.js";
 import { html, svg } from "../ui/dom.js";
 import { ARROWS, HEIGHT, VIEW_BOX, WIDTH, clamp, pathOf } from "./geometry.js";
 import { inkLine } from "./picture.js";
 
-const MOST_STROKES = 500;
-const MOST_POINTS = 20_000;
 const LEAST_STEP = 3;
 const KEY_STEP = 24;
 const KEYBOARD = "keyboard";
@@ -69,8 +68,8 @@ export class Pad {
   }
 
   #putDown(pen) {
-    this.#pointsLeft = MOST_POINTS - this.strokes.reduce((sum, { x }) => sum + x.length, 1);
-    if (this.strokes.length >= MOST_STROKES || this.#pointsLeft < 0) return;
+    this.#pointsLeft = POINTS - this.strokes.reduce((sum, { x }) => sum + x.length, 1);
+    if (this.strokes.length >= STROKES || this.#pointsLeft < 0) return;
     this.#pen = pen;
     this.strokes.push({ x: [this.#at[0]], y: [this.#at[1]], colorHex: this.colorHex });
     this.#lines.append(inkLine(this.strokes.at(-1)));

@@ -26,7 +26,9 @@ export class Picture {
       this.place(node.id, boxes.get(node.id) ?? node.box);
     }
     this.#waitingInk.replaceChildren(...asked("AddDoodle").flatMap(({ strokes }) => strokes.map(inkLine)));
-    return picture.nodes.filter(({ id }) => !removed.has(id)).map((node) => ({ ...node, box: this.#places.get(node.id) }));
+    return picture.nodes
+      .filter(({ id }) => !removed.has(id))
+      .map((node) => ({ ...node, box: this.#places.get(node.id) }));
   }
 
   /** Shows a node in another box than the picture has it. */

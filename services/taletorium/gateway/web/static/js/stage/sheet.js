@@ -27,10 +27,22 @@ export class Sheet {
   constructor(actions, drawing) {
     this.#handles = new Handles(this.#picture, actions);
     this.#drawing = drawing;
-    this.stage = html("div", { class: "stage", tabindex: -1 }, this.#picture.element, this.#waiting, this.#handles.element, this.#listen, drawing.pad);
+    this.stage = html(
+      "div",
+      { class: "stage", tabindex: -1 },
+      this.#picture.element,
+      this.#waiting,
+      this.#handles.element,
+      this.#listen,
+      drawing.pad,
+    );
     this.text = html("div", { class: "text" }, this.#words.element);
     this.#words.keepFitted();
-    this.element = html("div", { class: "desk" }, html("div", { class: "sheet" }, this.stage, this.text, drawing.guesses));
+    this.element = html(
+      "div",
+      { class: "desk" },
+      html("div", { class: "sheet" }, this.stage, this.text, drawing.guesses),
+    );
   }
 
   showDraft(sentences) {

@@ -33,7 +33,8 @@ export class Words {
       const [span, start] = [html("span", {}, word), this.#text.length + index + space.length];
       this.#words.push({ start, end: start + word.length, span });
       run.append(space, span);
-      if (!prefersStillness()) span.animate({ opacity: [0, 1] }, { delay: count * pace, duration: 300, fill: "backwards" });
+      if (!prefersStillness())
+        span.animate({ opacity: [0, 1] }, { delay: count * pace, duration: 300, fill: "backwards" });
     });
     this.element.append(run);
     this.#text = text;

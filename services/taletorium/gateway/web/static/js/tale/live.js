@@ -64,7 +64,7 @@ export class LiveTale extends EventTarget {
   async #sendOutbox() {
     if (this.#isSending) return;
     this.#isSending = true;
-    for (let write; (write = this.tale.outbox[0]); ) {
+    for (let write; (write = this.tale.outbox[0]);) {
       let refusal;
       try {
         await patiently(() => this.#write(write), this.#signal);
@@ -110,7 +110,7 @@ export class LiveTale extends EventTarget {
 
   #fetchPictures() {
     const fetchStale = async () => {
-      for (let page; (page = this.pictures.stalePage()); ) {
+      for (let page; (page = this.pictures.stalePage());) {
         await this.pictures.fetch(page);
         this.#changed();
       }

@@ -14,7 +14,7 @@ export async function watch(tale, signal, { newReader, onConnection }) {
   for (const type of ["online", "offline", "visibilitychange"]) addEventListener(type, reopen, { signal });
   signal.addEventListener("abort", reopen);
 
-  for (let failures = 0; !signal.aborted; ) {
+  for (let failures = 0; !signal.aborted;) {
     connection = new AbortController();
     if (document.hidden) {
       // Browsers allow six connections to a host, which hidden tabs would use up.
