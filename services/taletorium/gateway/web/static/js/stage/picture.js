@@ -50,6 +50,7 @@ export class Picture {
     if (!picture) return this.element.replaceChildren();
     const root = new DOMParser().parseFromString(trusted.createHTML(picture.svg), "image/svg+xml").documentElement;
     const backdrop = [...root.querySelectorAll(":scope > :not([data-node], title, desc)")];
+    root.ariaLabel = root.querySelector("desc").textContent; // few screen readers read a `desc` by themselves
     root.append(this.#waitingInk);
     this.element.replaceChildren(root);
     const doodles = [...root.querySelectorAll("[data-node]")];
