@@ -9,6 +9,7 @@ from itertools import takewhile
 
 import grpc
 import pytest
+import trustme
 
 from processes import BOAT, PATIENCE, PUBLIC_KEY, SECRET_KEY, eventually, kinds, node_of
 from taletorium.client import AsyncClient, AsyncTale, Box, CastMember, Client, PenStroke, Tale, TaleError, calls
@@ -102,9 +103,10 @@ def test_a_page_and_a_watch_outlive_their_gateway(mortal, models):
         watched += takewhile(lambda event: event != last, watch)
         pages = tale.read().pages
 
-    (withdrawn,) = [index for index, event in enumerate(told) if kind_of(event) == "attempt_withdrawn"]
-    assert told[withdrawn].attempt_id == told[0].attempt_id != told[-1].attempt_id
-    assert " ".join(event.sentence for event in told[withdrawn:] if event.sentence) == pages[1].text
+    # The new gateway may show the dead attempt again, until its lease runs out.
+    withdrawals = [index for index, event in enumerate(told) if kind_of(event) == "attempt_withdrawn"]
+    assert told[withdrawals[0]].attempt_id == told[0].attempt_id != told[-1].attempt_id
+    assert " ".join(event.sentence for event in told[withdrawals[-1] :] if event.sentence) == pages[1].text
     assert len(pages) == 2
     stored = [event for event in watched if event.sequence]
     assert [event.sequence for event in stored] == [1, 2, 3]
@@ -161,6 +163,20 @@ def test_a_gateway_that_stays_dead_is_given_up(mortal):
     with Client(mortal.address, retry_seconds=0.3) as client, pytest.raises(TaleError) as caught:
         client.create_tale("Jam")
     assert caught.value.code is grpc.StatusCode.UNAVAILABLE
+
+
+def test_https_is_tls_and_checks_the_certificate(start, models, tmp_path):
+    authority, pem = trustme.CA(), tmp_path / "gateway.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    options = [part for name, server in models.items() for part in (f"--{name}-address", server.address)]
+    server = start("gateway", "--database", f"sqlite:///{tmp_path}/t.db", "--tls-cert", pem, "--tls-key", pem, *options)
+    address = f"https://{server.listening().address}"
+    trusting = grpc.ssl_channel_credentials(authority.cert_pem.bytes())
+    with Client(address, credentials=trusting, retry_seconds=PATIENCE) as client:
+        assert client.create_tale("Jam").read().title == "Jam"
+    with Client(address, retry_seconds=0) as stranger, pytest.raises(TaleError, match=r"(?i)certificate"):
+        stranger.create_tale("Jam")
+    server.kill()
 
 
 def test_a_tale_is_read_across_replies(client):

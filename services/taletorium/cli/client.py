@@ -1,4 +1,4 @@
-"""The commands' earlier interface, over `connection`. It goes once `tell` and `doodles` use that."""
+"""The commands' earlier interface, over `connection`. It goes once `tell` uses that."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -7,10 +7,7 @@ from typing import Any
 from taletorium.cli import connection
 from taletorium.cli.connection import report as report
 from taletorium.client import AsyncClient, AsyncTale
-from taletorium.client.exchanges import Once
 from taletorium.story.settings import EMBEDDED, WriterSettings
-
-PATIENCE_SECONDS = 600
 
 
 class OpenTale:
@@ -28,16 +25,12 @@ class OpenTale:
 
 class Gateway:
     def __init__(self, client: AsyncClient) -> None:
-        self._client, self.stub, self.headers = client, self, ()
+        self._client = client
 
     async def create_tale(self, request: Any) -> Any:
-        return OpenTale(self._client.open_tale(*await self._send(request, lambda reply: (reply.tale.id, reply.token))))
-
-    async def _send(self, request: Any, read: Callable[[Any], Any] = lambda reply: reply, **_: object) -> Any:
-        (result,) = [item async for item in self._client._run(Once(request, read))]
-        return result
-
-    SketchDoodles = RecognizeDoodle = _send
+        seed = request.seed if request.HasField("seed") else None
+        tale = await self._client.create_tale(request.title, request.cast, page_count=request.page_count, seed=seed)
+        return OpenTale(tale)
 
 
 @asynccontextmanager
