@@ -24,7 +24,7 @@ export function hop(doodle) {
 }
 
 function drawDoodle(doodle, start) {
-  const shapes = [...doodle.querySelectorAll("path, text")];
+  const shapes = [...doodle.querySelectorAll(":not(g, title)")];
   const lines = shapes.filter((shape) => shape.getAttribute("fill") === "none");
   for (const wash of shapes.filter((shape) => !lines.includes(shape))) fadeIn(wash, start + DOODLE_MS * 0.8, WASH_MS);
   const lengths = lines.map((line) => line.getTotalLength() + 1);
