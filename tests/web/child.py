@@ -51,12 +51,12 @@ class Child:
         for name in names:
             self.button(name).click()
 
-    def start_tale(self, cast=("owl", "dragon"), title="The Lost Moon", hero="Pip"):
+    def start_tale(self, cast=("owl", "dragon"), title="The Lost Moon", hero="Pip", length="Short"):
         self.press("New tale", *cast)
         self.page.get_by_label(f"The {cast[0]}’s name").fill(hero)
         self.press("Next")
         self.page.get_by_label("Or type your own").fill(title)
-        self.press("Short", "Begin")
+        self.press(length, "Begin")
         self.sees_page(1)
 
     def sees_page(self, number):

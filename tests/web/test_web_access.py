@@ -3,6 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from child import PHONE, TABLET
 from playwright.sync_api import expect
+from screenshots import every_screen
 
 from processes import eventually, node_of
 
@@ -34,44 +35,16 @@ def spoken(child):
     return child.page.evaluate("spoken.map(({ text, voice }) => [text, voice.name])")
 
 
-def test_axe_finds_no_fault_and_every_button_fits_a_finger(at_home, gateway):
+def test_axe_finds_no_fault_and_every_button_fits_a_finger(at_home):
     child, faults = speaking(at_home(), LOCAL), {}
     child.page.reload()
 
-    def check(screen, landmark):
-        expect(landmark).to_be_visible()
+    for screen in every_screen(child):
         for size in (PHONE, TABLET):
             child.page.set_viewport_size(size)
             found = Axe().run(child.page).response["violations"]
             faults[screen, size["width"]] = [(fault["id"], fault["nodes"][0]["html"]) for fault in found]
             faults[screen, size["width"]] += child.page.evaluate(CRAMPED)
-
-    def check_dialog(name):
-        child.press(name)
-        check(name, child.page.get_by_role("dialog"))
-        child.press("Close")
-
-    check("home", child.button("New tale"))
-    child.press("New tale", "owl", "dragon")
-    check("cast", child.button("Take out the owl"))
-    child.press("Next")
-    check("title", child.button("Begin"))
-    child.press("Begin")
-    check("page", child.picture)
-    ending = child.page.url.replace("/tale/", "/end/")
-    child.press("Draw")
-    child.draw()
-    check("drawing", child.button("sailboat"))
-    child.press("Stop")
-    for name in ("Wish", "Write", "Invite friends"):
-        check_dialog(name)
-    child.page.goto(ending)
-    check("ending", child.button("Picture book"))
-    child.press("My shelf")
-    check("shelf", child.page.get_by_role("link"))
-    check_dialog(child.page.get_by_role("button", name="Delete").text_content())
-    child.page.goto(f"{gateway.url}/#/tale/none")
-    check("trouble", child.button("Go home"))
     assert {screen: found for screen, found in faults.items() if found} == {}
 
 
@@ -114,7 +87,7 @@ def test_a_local_voice_reads_the_page_and_the_word_lights_up(new_child, gateway,
     child = speaking(new_child(), REMOTE, LOCAL).join(gateway.url, tale)
     assert spoken(child)[:2] == [["Pip the owl met a green dragon.", "Local"], ["They were glad.", "Local"]]
     child.page.evaluate("spoken[1].onstart()")
-    expect(child.words.locator(".lit")).to_have_text(["They", "were", "glad."])
+    expect(child.words.locator(".lit")).to_have_text(["glad."])  # a voice that names no word is followed by the clock
     child.page.evaluate("spoken[1].onboundary({ name: 'word', charIndex: 5 })")
     expect(child.words.locator(".lit")).to_have_text(["were"])
 

@@ -179,7 +179,7 @@ def test_markup_in_every_field_stays_text(at_home, gateway):
     expect(child.picture).to_contain_text("<b>boat</b>")
     stays_text()
     child.press("Wish")
-    child.answer(f"I wish for {MARKUP}")
+    child.answer(f"they find {MARKUP}")
     child.sees_page(2)
     stays_text()
     child.press("Write")

@@ -74,6 +74,7 @@ def test_a_drawing_whose_reply_is_lost_counts_once_even_after_a_reload(new_child
     child.page.route("**/AddDoodle", lambda route: route.abort())
     with child.page.expect_event("requestfailed", lambda request: request.url.endswith("AddDoodle")):
         add_drawing(child, "tepee", left=0.5)
+    expect(child.page.get_by_text("The storyteller is busy")).to_be_visible()
     child.page.goto("about:blank")
     child.page.unroute("**/AddDoodle")
     assert drawings(tale) == ["pyramid"]

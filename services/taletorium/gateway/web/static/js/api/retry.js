@@ -23,7 +23,7 @@ export function backOff(failures) {
 }
 
 /** Runs `work` until it succeeds, is refused for good, or `signal` aborts. */
-export async function patiently(work, signal) {
+export async function patiently(work, signal, onDelay = () => {}) {
   for (let failures = 0; ; failures++) {
     signal.throwIfAborted();
     try {
@@ -32,6 +32,7 @@ export async function patiently(work, signal) {
       signal.throwIfAborted();
       if (!willPass(error)) throw error;
     }
+    onDelay();
     await backOff(failures);
   }
 }

@@ -6,12 +6,12 @@ import { say } from "../ui/voice.js";
 import { askForWords } from "./dialog.js";
 
 const WISHES = [
-  ["snow", "Snow", "I wish it would snow"],
-  ["cake", "Cake", "I wish for a big cake"],
-  ["rainbow", "Rainbow", "I wish for a rainbow"],
-  ["treasure", "Treasure", "I wish they find treasure"],
-  ["balloon", "Balloon", "I wish they fly in a balloon"],
-  ["puppy", "Puppy", "I wish for a puppy"],
+  ["snow", "Snow", "it snows"],
+  ["cake", "Cake", "they make a cake"],
+  ["rainbow", "Rainbow", "a rainbow appears"],
+  ["treasure", "Treasure", "they find treasure"],
+  ["balloon", "Balloon", "they ride in a balloon"],
+  ["puppy", "Puppy", "a puppy comes"],
 ];
 
 /** `refused` is `{ words, error }`, for words that come back to be changed. */
@@ -20,13 +20,13 @@ export function askForWish(onWords, refused) {
     button(picture, label, ({ currentTarget }) => {
       pressOnly(currentTarget, cards);
       dialog.querySelector("input").value = wish;
-      say(`${wish}. Press the green tick!`);
+      say(`I wish that ${wish}. Press the green tick!`);
     }),
   );
   const above = html("div", { class: "wishes" }, cards);
   const dialog = askForWords({
     question: "What do you wish for?",
-    label: "Your wish",
+    label: "I wish that…",
     most: WISH_CHARACTERS,
     above,
     onWords,

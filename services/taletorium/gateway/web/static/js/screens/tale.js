@@ -130,7 +130,15 @@ class TaleScreen {
     this.tools.hidden = this.turns.hidden = this.#drawing.isOpen;
     this.#drawing.crayons.hidden = this.#drawing.buttons.hidden = !this.#drawing.isOpen;
     this.#showProgress(number);
-    const status = isGone ? "Only this copy is left" : isConnected ? "" : "Offline";
+    this.#showStatus();
+  }
+
+  #showStatus() {
+    const { isGone, isConnected, isDelayed } = this.#live;
+    let status = "";
+    if (isDelayed) status = "The storyteller is busy";
+    if (!isConnected) status = "Offline";
+    if (isGone) status = "Only this copy is left";
     if (status !== this.#status.textContent) this.#status.replaceChildren(...(status ? [icon("cloud"), status] : []));
   }
 

@@ -54,19 +54,16 @@ export class Words {
   readAloud(onWord, afterword) {
     const [text, words] = [this.#text, this.#words];
     const sentences = [...text.matchAll(SENTENCE)];
-    const light = (from, to) => {
-      for (const { start, end, span } of words) span.classList.toggle("lit", end > from && start < to);
-      this.element.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
+    const light = (word) => {
+      this.element.querySelector(".lit")?.classList.remove("lit");
+      word?.span.classList.add("lit");
+      word?.span.scrollIntoView({ block: "nearest" });
     };
     const follow = (number, character) => {
-      if (number === sentences.length) return light(0, 0);
-      const { index, 0: sentence } = sentences[number];
-      if (character < 0) return light(index, index + sentence.length);
-      const word = words.find(({ end }) => end > index + character);
-      if (!word) return;
-      light(word.start, word.end);
-      onWord(...[word.start, word.end].map((place) => [...text.slice(0, place)].length));
+      const word = words.find(({ end }) => end > sentences[number]?.index + character);
+      light(word);
+      if (word) onWord(...[word.start, word.end].map((place) => [...text.slice(0, place)].length));
     };
-    recite([...sentences.map(([sentence]) => sentence), afterword].filter(Boolean), follow, () => light(0, 0));
+    recite([...sentences.map(([sentence]) => sentence), afterword].filter(Boolean), follow, light);
   }
 }

@@ -13,6 +13,8 @@ export class LiveTale extends EventTarget {
   /** The page being written: `{ attemptId, number, sentences }`. */
   draft = null;
   isConnected = true;
+  /** A write has failed, and is being tried again. */
+  isDelayed = false;
   /** The gateway no longer has the tale. This device's copy can still be read. */
   isGone = false;
   #signal;
@@ -64,16 +66,21 @@ export class LiveTale extends EventTarget {
   async #sendOutbox() {
     if (this.#isSending) return;
     this.#isSending = true;
+    const onDelay = () => {
+      this.isDelayed = true;
+      this.#changed();
+    };
     for (let write; (write = this.tale.outbox[0]);) {
       let refusal;
       try {
-        await patiently(() => this.#write(write), this.#signal);
+        await patiently(() => this.#write(write), this.#signal, onDelay);
         await this.#fetchPictures(); // a move is shown from the outbox until the picture has it
       } catch (error) {
         refusal = error;
       }
       if (this.#signal.aborted) return;
       this.tale.outbox.shift();
+      this.isDelayed = false;
       if (refusal) this.#refuse(refusal, write);
       this.#changed();
     }
