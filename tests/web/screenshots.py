@@ -50,7 +50,7 @@ def every_screen(child):
 
 
 def readme_pictures(child, title, out):
-    child.start_tale(title=title, length="Middle")
+    child.start_tale(title=title, length="Medium")
     child.page.set_viewport_size(PHONE)
     child.press("Draw", "Red")
     child.draw(left=0.03, top=0.5)

@@ -1,6 +1,7 @@
 // Deleting a tale, behind a sum that is written in words, for a grown-up.
 
 import { call } from "../api/connect.js";
+import { isLost } from "../api/retry.js";
 import { forgetTale } from "../tale/storage.js";
 import { html } from "../ui/dom.js";
 import { askForWords } from "./dialog.js";
@@ -35,5 +36,5 @@ export function askToDelete(tale, onDeleted) {
 }
 
 function unlessGone(error) {
-  if (error.code !== "not_found") throw error;
+  if (!isLost(error)) throw error;
 }

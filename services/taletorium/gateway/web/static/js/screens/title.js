@@ -13,7 +13,7 @@ import { say } from "../ui/voice.js";
 import { castScreen, portrait } from "./cast.js";
 
 const TITLES = 4;
-const LENGTHS = { Short: 4, Middle: 6, Long: 8 };
+const LENGTHS = { Short: 4, Medium: 6, Long: 8 };
 
 export async function titleScreen(signal) {
   if (!troupe.length) {
@@ -29,7 +29,7 @@ export async function titleScreen(signal) {
   });
   const lengths = Object.entries(LENGTHS).map(lengthButton);
   const begin = button("next", "Begin", null, { class: "go beckoning", type: "submit" });
-  let pageCount = LENGTHS.Middle;
+  let pageCount = LENGTHS.Medium;
 
   async function suggest() {
     const { titles = [] } = await call("SuggestTitles", { cast, count: TITLES }, withKey());
@@ -63,7 +63,7 @@ export async function titleScreen(signal) {
       pageCount = pages;
       say(`${pages} pages.`);
     };
-    return button(leaves, label, choose, { "aria-pressed": String(pages === LENGTHS.Middle) });
+    return button(leaves, label, choose, { "aria-pressed": String(pages === LENGTHS.Medium) });
   }
 
   async function start(event) {

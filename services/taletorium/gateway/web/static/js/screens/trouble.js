@@ -7,7 +7,6 @@ import { button, html, icon, textBox } from "../ui/dom.js";
 import { explain } from "../ui/notice.js";
 import { say } from "../ui/voice.js";
 
-const NO_SUCH_TALE = "That tale was deleted, or part of its link is missing.";
 const NEEDS_KEY = "To start tales on this device, open the classroom link, or enter the public key.";
 
 export function troubleScreen(error, tryAgain) {
@@ -34,7 +33,7 @@ export function troubleScreen(error, tryAgain) {
       "form",
       { class: "card trouble", onsubmit },
       icon("cloud"),
-      html("p", {}, needsKey ? NEEDS_KEY : isLost(error) ? NO_SUCH_TALE : explain(error)),
+      html("p", {}, needsKey ? NEEDS_KEY : explain(error)),
       needsKey && [html("label", { for: "key" }, "Classroom link or public key"), key],
       isLost(error) ? button("home", "Go home", goHome) : button("again", "Try again", null, { type: "submit" }),
     ),

@@ -64,7 +64,7 @@ export class Guesses {
   }
 
   #card(word) {
-    const card = button("star", word, () => {
+    const card = button("dots", word, () => {
       [this.word, this.#isChosen] = [word, true];
       pressOnly(card, this.#cards.querySelectorAll("[aria-pressed]"));
       say(`${withArticle(word)}! Press the green tick when you have finished.`);

@@ -1,6 +1,6 @@
 // Short messages, shown and spoken.
 
-import { willPass } from "../api/retry.js";
+import { isLost, willPass } from "../api/retry.js";
 import { html, icon } from "./dom.js";
 import { say } from "./voice.js";
 
@@ -24,6 +24,7 @@ export const complain = (error) => notify(explain(error), "cloud");
 export function explain(error) {
   if (error.code === "resource_exhausted" && willPass(error)) return "The storyteller is busy. Try again in a moment.";
   if (willPass(error)) return "I can’t reach the storyteller. Try again in a moment.";
+  if (isLost(error)) return "That tale was deleted, or part of its link is missing.";
   if (error.message.includes("do not suit")) return "Those words don’t fit in a fairy tale. Try some others!";
   if (error.code === "aborted") return "A friend was quicker. Try again!";
   return `${error.message[0].toUpperCase()}${error.message.slice(1).replace(/\.$/, "")}.`;
