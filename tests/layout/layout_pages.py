@@ -6,7 +6,7 @@ from functools import cache
 from taletorium.layout.service import LayoutService
 from taletorium.shared.serving import Scheduler
 from taletorium.v1.layout_pb2 import ArrangePageRequest, Item, RelateItemRequest
-from taletorium.v1.page_pb2 import Box, Edge
+from taletorium.v1.page_pb2 import Box, Edge, Setting
 
 ASPECTS = {"owl": 0.7, "person": 0.55, "tree": 0.8, "dog": 1.4, "horse": 1.3, "bench": 1.8, "hat": 1.4, "pond": 2.0}
 
@@ -29,14 +29,14 @@ def hero(name, box=None, **fields):
     return thing(name, box, is_character=True, is_cast=True, **fields)
 
 
-def request(items, *edges, seed=0):
+def request(items, *edges, seed=0, place=""):
     edges = [Edge(subject=subject, relation=relation, object=target) for subject, relation, target in edges]
-    return ArrangePageRequest(items=items, edges=edges, seed=seed)
+    return ArrangePageRequest(items=items, edges=edges, seed=seed, setting=Setting(place=place))
 
 
-def arrange(items, *edges, seed=0):
+def arrange(items, *edges, **options):
     """The placements by id, from back to front."""
-    response = asyncio.run(service().arrange_page(request(items, *edges, seed=seed)))
+    response = asyncio.run(service().arrange_page(request(items, *edges, **options)))
     return {placement.id: placement for placement in response.placements}
 
 

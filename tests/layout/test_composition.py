@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 from layout_pages import arrange, centre, covered, height, hero, on_stage, thing
 
+from taletorium.layout.geometry import miss
 from taletorium.v1.page_pb2 import Stroke
 
 SEEDS = pytest.mark.parametrize("seed", range(3))
@@ -166,3 +167,75 @@ def test_two_on_a_hill_stand_on_its_slopes():
     items = [hero("owl"), hero("person"), thing("hill", category="mountain", aspect=2.4, strokes=[peak])]
     page = arrange(items, ("owl", "on", "hill"), ("person", "on", "hill"))
     assert all(page[name].box.y1 > centre(page["hill"])[1] for name in ("owl", "person"))
+
+
+def holds(page, subject, relation, target):
+    a, b = ((box.x0 * 4 / 3, box.y0, box.x1 * 4 / 3, box.y1) for box in (page[subject].box, page[target].box))
+    return miss(a, relation, b) == 0
+
+
+@SEEDS
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [("cake", "on", "table"), ("cake", "in", "basket"), ("dog", "under", "table")],
+        [("cloud", "above", "dog"), ("cloud", "above", "horse"), ("horse", "left of", "dog")],
+        [("tree", "behind", "dog"), ("house", "behind", "tree"), ("cake", "in front of", "dog")],
+        [(f"duck{number}", "on", "bridge") for number in range(6)],
+    ],
+    ids=["two supports", "one over two", "three deep", "a crowd on one thing"],
+)
+def test_relations_that_ask_much_of_each_other_all_hold(edges, seed):
+    page = arrange([thing(name) for name in sorted({end for a, _, b in edges for end in (a, b)})], *edges, seed=seed)
+    assert [edge for edge in edges if not holds(page, *edge)] == []
+
+
+def test_of_contradictory_edges_one_holds_and_nobody_is_hidden():
+    edges = [("owl", "left of", "dog"), ("dog", "left of", "owl")]
+    page = arrange([hero("owl"), hero("dog")], *edges)
+    assert any(holds(page, *edge) for edge in edges)
+    assert covered(page["owl"].box, page["dog"].box) == 0
+
+
+@SEEDS
+def test_a_full_cast_shares_one_row_and_one_scale(seed):
+    page = arrange([hero(f"person{number}") for number in range(5)], seed=seed).values()
+    assert min(p.box.y1 for p in page) > 0.82
+    assert min(map(height, page)) > 0.8 * max(map(height, page))
+
+
+def test_a_hat_sits_on_the_head_that_the_strokes_show():
+    body = Stroke(x=[0, 0, 150, 160, 255, 255, 0], y=[255, 150, 150, 0, 0, 255, 255])
+    horse = hero("horse", strokes=[body, Stroke(x=[200, 220], y=[40, 60], feature="eye")])
+    page = arrange([horse, thing("hat"), thing("cat")], ("horse", "wear", "hat"), ("cat", "ride", "horse"))
+    assert (centre(page["hat"]) < centre(page["horse"])) == page["horse"].flipped
+    assert page["hat"].box.y1 < page["horse"].box.y0 + height(page["horse"]) / 4
+    assert page["cat"].box.y1 > centre(page["horse"])[1]
+
+
+def test_nobody_stands_on_the_moon_in_the_sky_of_the_moon():
+    page = arrange([hero("owl"), thing("moon")], ("owl", "on", "moon"), place="moon")
+    assert page["owl"].box.y1 > 0.8
+
+
+def test_a_window_goes_on_its_house():
+    page = arrange([hero("owl"), thing("window"), thing("house")])
+    assert covered(page["window"].box, page["house"].box) == pytest.approx(1)
+
+
+def test_a_character_steps_aside_from_a_drawing_that_it_would_hide():
+    first = arrange([hero("owl")])
+    box = first["owl"].box
+    drawing = thing("cake", (box.x0, box.y0 + 0.05, box.x1, box.y1 - 0.05), pinned=True)
+    page = arrange([*on_stage([hero("owl")], first, may_settle=True), drawing], ("cake", "beside", "owl"))
+    assert covered(page["owl"].box, page["cake"].box) < 0.1
+
+
+@pytest.mark.parametrize(("word", "top", "edge"), [("hat", -0.08, "wear"), ("sailboat", 0.4, "ride")])
+def test_what_a_child_drew_on_a_character_is_left_as_they_drew_it(word, top, edge):
+    first = arrange([hero("owl")])
+    box = first["owl"].box
+    drawing = thing(word, (box.x0, box.y0 + top, box.x1, min(box.y0 + top + 0.14, 1)), pinned=True)
+    page = arrange([*on_stage([hero("owl")], first, may_settle=True), drawing], ("owl", edge, word))
+    assert page["owl"].box == box
+    assert list(page) == (["owl", "hat"] if word == "hat" else ["sailboat", "owl"])

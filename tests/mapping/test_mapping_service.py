@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.service import MappingService
-from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES
+from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES, built_as
 from taletorium.shared.errors import Refusal
 from taletorium.shared.layout_words import LAYOUT_RELATIONS, LAYOUT_WORDS
 from taletorium.shared.serving import Scheduler
@@ -67,6 +68,45 @@ def test_the_sentence_picks_the_sense_but_a_character_stays_itself(map_words):
         Noun(kind="bat", sentence=game, is_character=True),
     ]
     assert [noun.category for noun in map_words(nouns).nouns] == ["bat", "baseball bat", "bat"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "sentence", "doodle"),
+    [
+        ("bat", "Tom picked up his bat and whacked the ball over the fence.", "baseball bat"),
+        ("bat", "A bat found a ball.", "bat"),
+        ("bat", "The bat played with the owl until dawn.", "bat"),
+        ("crane", "A tall crane lifted the steel beams onto the new tower.", "bulldozer"),
+        ("crane", "The wolf asked a crane to pull the bone from his throat.", "stork"),
+        ("bow", "The archer raised her bow and aimed at the apple.", "longbow"),
+        ("bow", "The kitten wore a pink bow.", "bowtie"),
+        ("lamp", "Aladdin rubbed the lamp.", "magic lamp"),
+        ("lamp", "Mum turned off the lamp and said good night.", "floor lamp"),
+        ("trunk", "In the attic stood a trunk full of old dresses.", "chest"),
+        ("trunk", "The squirrel ran up the trunk.", "tree"),
+        ("kid", "A kid who had strayed from the flock was chased by a wolf.", "goat"),
+        ("kite", "The kite tugged at its string.", "kite"),
+    ],
+)
+def test_a_noun_is_drawn_in_its_sentences_sense(map_words, kind, sentence, doodle):
+    padding = "It was a fine day, and everyone was very pleased about that. " * 40
+    for said in (sentence, padding + sentence):
+        mapped = map_words([Noun(kind=kind, sentence=said)]).nouns[0]
+        assert (built_as(mapped.drawn_as or kind, mapped.category) or mapped.category) == doodle
+
+
+def test_a_noun_borrows_a_figure_and_not_only_its_category(map_words):
+    expected = {"grotto": "cave", "duchess": "queen", "washerwoman": "woman", "fox cub": "fox", "cave": "", "cobra": ""}
+    assert dict(zip(expected, (noun.drawn_as for noun in map_words(list(expected)).nouns), strict=True)) == expected
+
+
+def test_an_animal_with_no_close_kin_is_not_drawn_as_another(map_words):
+    assert set(categories(map_words, ["platypus", "armadillo", "aardvark"]).values()) == {PLACEHOLDER}
+
+
+def test_long_texts_that_differ_only_at_the_end_do_not_tie():
+    owl, boat = ClipEncoder().encode(["very " * 100 + noun for noun in ("old owl", "fast boat")])
+    assert owl @ boat < 0.995
 
 
 def test_nouns_get_layout_words(map_words):

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from taletorium.layout.geometry import Array, area, centre_x, shared_area
 from taletorium.layout.options import Options
 from taletorium.layout.outline import face_of
-from taletorium.layout.staging import Staging
+from taletorium.layout.staging import ATTACHING, Staging
 from taletorium.layout.traits import Traits, Zone
 
 BREATHING_ROOM = 0.025
@@ -28,10 +28,12 @@ class Clutter:
         self._hiding = np.array([[_hiding(rear, front) for front in traits] for rear in traits])
         self._jumble = JUMBLE * np.array([[not (a.is_fixture or b.is_fixture) for b in traits] for a in traits])
         self._wading = WADING * np.array([[a.zone == Zone.FLAT != b.zone for b in traits] for a in traits])
+        self._face_weights = FACE * np.array([[rear.is_being] * count for rear in traits])
         for a, relation, b in staging.links:
-            for weights in (self._hiding, self._jumble, self._wading) if relation not in APART else ():
-                weights[[a, b], [b, a]] /= 5
-        self._face_weights = FACE * np.array([each.is_being for each in traits])
+            is_put_there = relation in ATTACHING and (staging.items[a].pinned or staging.items[b].pinned)
+            for weights in (self._hiding, self._jumble, self._wading):
+                weights[[a, b], [b, a]] *= 0 if is_put_there else 1 if relation in APART else 0.2
+            self._face_weights[[a, b], [b, a]] *= not is_put_there
         # It may face either way.
         faces = np.array([face_of(item) for item in staging.items])
         faces[:, 0] = np.minimum(faces[:, 0], 1 - faces[:, 2])
@@ -57,7 +59,7 @@ class Clutter:
         )
         costs: Array = (
             self._hiding[rear, front] * hidden * (1 + hidden)
-            + self._face_weights[rear] * shared_area(face, fore) / area(face)
+            + self._face_weights[rear, front] * shared_area(face, fore) / area(face)
             + self._wading[rear, front] * is_wading
         )
         return costs

@@ -11,7 +11,7 @@ from taletorium.layout.groups import Groups
 from taletorium.layout.options import options_for
 from taletorium.layout.scene import WIDTH, Box, Item, Placement, Scene
 from taletorium.layout.search import Search
-from taletorium.layout.staging import Staging, stage
+from taletorium.layout.staging import ATTACHING, Staging, child_and_parent, stage
 from taletorium.layout.tighten import tighten
 from taletorium.layout.traits import Traits, traits_of, visible
 
@@ -94,12 +94,15 @@ def _in_shape(item: Item) -> Item:
 
 
 def _depth(root: int, staging: Staging, boxes: dict[int, Box]) -> float:
-    """The lower on the page, the nearer. Scenery stays behind, unless someone is to be behind it."""
-    hidden = [
-        boxes[staging.lineage(a if relation == "behind" else b)[-1]].y1
-        for a, relation, b in staging.links
-        if (relation, root) in (("behind", b), ("in front of", a))
+    """The lower on the page, the nearer. Scenery stays behind, unless someone is to be behind it.
+
+    A hat that a child has pinned to a head is no part of its wearer's group, but is drawn over them all the same.
+    """
+    in_order = [
+        (link.object, link.subject) if link.relation == "behind" else child_and_parent(link)
+        for link in staging.links
+        if link.relation in ("behind", "in front of")
+        or (link.relation in ATTACHING and staging.items[child_and_parent(link)[0]].pinned)
     ]
-    if hidden:
-        return max(boxes[root].y1, max(hidden) + 0.001)
-    return boxes[root].y1 + layer_of(staging.traits[root])
+    hidden = [boxes[staging.lineage(rear)[-1]].y1 + 0.001 for front, rear in in_order if front == root]
+    return max(boxes[root].y1, *hidden) if hidden else boxes[root].y1 + layer_of(staging.traits[root])

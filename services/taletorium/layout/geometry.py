@@ -9,6 +9,7 @@ TOUCHING = 0.02
 NEAR = 0.2
 IN_SIGHT = 0.45
 CLEARLY = 0.01
+SLIP = 0.025  # a child's aim is not exact
 # What is done, rather than where. Every other relation is spatial.
 DEEDS = ("hold", "wear", "face", "follow")
 INVERSES = {"contain": "in", "under": "above", "right of": "left of", "in front of": "behind"}

@@ -88,7 +88,8 @@ class Groups:
         if item.may_settle and self.staging.traits[child].is_being:
             afresh = self._new_box(child, parent_box, flipped, scale)
             # Its boat has gone and left it in the pond, or its pond has grown.
-            if not STUNTED < item.box.height * zoom / afresh.height < 1 / STUNTED:
+            fit = item.box.height * zoom / afresh.height
+            if fit < STUNTED or (fit > 1 / STUNTED and parent.may_settle):
                 return afresh
         if parent_box == parent.box and flipped == parent.flipped:
             return item.box

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from taletorium.layout.geometry import NEAR, gaps, miss
+from taletorium.layout.geometry import NEAR, SLIP, gaps, miss
 from taletorium.layout.modifier import Modifier
 from taletorium.layout.scene import Item, Link
 
 RESTING, BEARING = ("ride", "on", "in"), ("wear", "hold")
 NEIGHBOURLY = ("beside", "under", "above")
 LIKELY = 0.5
-SLIP = 0.025  # a child's aim is not exact
 
 
 def relate(items: Sequence[Item], modifier: Modifier) -> list[Link]:

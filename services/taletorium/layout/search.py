@@ -38,6 +38,7 @@ class Search:
         self._others = [np.setdiff1d(np.arange(self._count), group.members) for group in groups]
         self._roots = np.array([staging.lineage(number)[-1] for number in range(self._count)])
         self._in_sky = np.array([staging.traits[root].zone == Zone.SKY for root in self._roots])
+        self._is_pinned = np.array([item.pinned for item in staging.items])
         self._is_as_before = [
             all(staging.attachments[member].is_kept for member in group.members if member != group.root)
             for group in groups
@@ -98,7 +99,8 @@ class Search:
         clutter = self._clutter.between(group, others, boxes[others], boxes[self._roots[others], 3])
         costs = self._composition(group, boxes[others], self._in_sky[others])
         if group.can_stay:  # what was good enough for the last page is no reason to move
-            clutter[0, staying[others] & self._is_as_before[number]], costs[0] = 0, costs.min()
+            is_settled = staying[others] & self._is_as_before[number] & ~self._is_pinned[others]
+            clutter[0, is_settled], costs[0] = 0, costs.min()
         for link in self._links[number]:
             costs += self._link_cost(link, group, boxes, staying)
         total: Array = costs + clutter.sum(1)

@@ -42,6 +42,7 @@ HANGING = Spot(0.85, 0.5, 0.45, ahead=0.32)
 HAND = Spot(0.64, 0.8, 0.45, is_hand=True)
 RAISED = Spot(0.1, 1.3, 0.7, is_hand=True, is_fitted=True)
 
+_FITTINGS = {"window": Spot(0.82, 0.34, 0.3, 0.2), "door": Spot(1, 0.34, 0.44, -0.17)}
 _BY_SHAPE = {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK}
 
 
@@ -58,6 +59,8 @@ def spot_for(relation: str, child: Traits, parent: Traits, parent_item: Item) ->
             return SHADE if parent.shape == "tree" else BENEATH
         case "hang from":
             return HANGING
+    if child.shape in _FITTINGS and parent.shape == "building":
+        return _FITTINGS[child.shape]
     if parent.zone == Zone.FLAT:
         return SURFACE
     if parent.is_being and relation != "in":
@@ -73,7 +76,7 @@ def spot_for(relation: str, child: Traits, parent: Traits, parent_item: Item) ->
         return PEAK if parent.zone == Zone.DISTANCE else PERCH if is_too_small or parent.is_label else TOP
     if parent.shape in ("hat", "shoes") or (parent.is_label and not child.is_being):
         return VESSEL
-    return DOOR if parent.shape == "building" else AMID if is_too_small or parent.is_label else INSIDE
+    return DOOR if parent.shape in ("building", "door") else AMID if is_too_small or parent.is_label else INSIDE
 
 
 def _worn(shape: str, wearer: Item) -> Spot:
@@ -114,10 +117,11 @@ def box_at(spot: Spot, item: Item, parent: Box, flipped: bool, size: tuple[float
     """The box of the child whose `turn` it is, `of` those who share the spot on this item."""
     (width, height), facing = size, -1 if flipped else 1
     if spot.is_hand:
-        # One who goes on four legs carries everything in front.
-        side, row = (facing, turn) if is_side_on(item) else (facing * (-1) ** turn, turn // 2)
-        bottom = min(parent.y0 + (spot.level + row / 2.5) * parent.height + height / 2, parent.y1)
-        return Box.standing(parent.x + side * (parent.width / 2 + 0.25 * width), bottom, width, height)
+        level, side, reach = spot.level + turn // 2 / 2.5, facing * (-1) ** turn, 0.22
+        if is_side_on(item):  # with no hands, it carries everything in its mouth
+            level, side, reach = min(spot.level, face_of(item).y1 + 0.06), facing, 0.15 + 0.6 * turn
+        bottom = min(parent.y0 + level * parent.height + height / 2, parent.y1)
+        return Box.standing(parent.x + side * (parent.width / 2 + reach * width), bottom, width, height)
     ahead = spot.ahead if of == 1 else min(max(spot.width, 1.05), 1.2) * (0.5 - (turn + 0.5) / of)
     bottom = parent.y0 + level_of(spot, item.outline, ahead) * parent.height
     if spot.is_behind:  # its face must show over the rim

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import NamedTuple
 
-from taletorium.layout.geometry import miss
+from taletorium.layout.geometry import SLIP, miss
 from taletorium.layout.resting import resting_link, resting_relation
 from taletorium.layout.scene import Item, Link
 from taletorium.layout.spots import Spot, level_of, spot_for
@@ -63,7 +64,7 @@ def stage(items: Sequence[Item], traits: Sequence[Traits], links: Sequence[Link]
     staging.links = [link for link in stated if link not in attached]
     for link in _as_before(staging, stated):
         _attach(staging, link, is_kept=True)
-    for link in _afloat(staging):
+    for link in _by_nature(staging):
         _attach(staging, link)
     # Those who were there first move along for a newcomer.
     taken = {(parent, spot) for parent, spot, is_kept in staging.attachments.values() if not is_kept}
@@ -124,9 +125,12 @@ def _can_attach(link: Link, traits: Sequence[Traits]) -> bool:
     return link.relation in ATTACHING and subject.zone != Zone.FLAT and target.shape != "place" and can_bear
 
 
+def child_and_parent(link: Link) -> tuple[int, int]:
+    return (link.object, link.subject) if link.relation in ("hold", "wear") else (link.subject, link.object)
+
+
 def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
-    is_inverse = link.relation in ("hold", "wear")
-    child, parent = (link.object, link.subject) if is_inverse else (link.subject, link.object)
+    child, parent = child_and_parent(link)
     items, traits = staging.items, staging.traits
     spot = spot_for(link.relation, traits[child], traits[parent], items[parent])
     lineage = staging.lineage(parent)
@@ -140,8 +144,10 @@ def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
     if not is_kept and (was := items[child].box) and (support := items[parent].box):
         level = level_of(spot, items[parent].outline, spot.ahead)
         stray = abs(was.y1 - support.y0 - level * support.height) / max(support.height, was.height)
-        holds = miss(support, link.relation, was) if is_inverse else miss(was, link.relation, support)
-        is_kept = bool(holds == 0 and stray < NEAR_ITS_SPOT)
+        boxes = {child: was, parent: support}
+        holds = miss(boxes[link.subject], link.relation, boxes[link.object]) <= SLIP
+        is_by_a_child = not (items[child].may_settle and items[parent].may_settle)
+        is_kept = bool(holds and (stray < NEAR_ITS_SPOT or is_by_a_child))
     staging.attachments[child] = Attachment(parent, spot, is_kept)
     return True
 
@@ -163,16 +169,14 @@ def _is_a_place(traits: Traits) -> bool:
     return traits.is_setting or traits.shape == "place"
 
 
-def _afloat(staging: Staging) -> Iterator[Link]:
-    """Boats and fish take to the water, when either is new to the page."""
-    items = staging.items
-    waters = [
-        number for number, traits in enumerate(staging.traits) if traits.water == "water" and not traits.is_setting
-    ]
-    for number, traits in enumerate(staging.traits):
-        for water in waters if traits.water == "afloat" else []:
-            if items[number].box is None or items[water].box is None:
-                yield Link(number, "on", water)
+def _by_nature(staging: Staging) -> Iterator[Link]:
+    """Boats and fish take to the water, and a window goes on its house, when either is new to the page."""
+    for (a, one), (b, other) in permutations(enumerate(staging.traits), 2):
+        floats = one.water == "afloat" and other.water == "water"
+        fits = one.shape in ("door", "window") and other.shape == "building" and other.zone == Zone.SCENERY
+        is_new = staging.items[a].box is None or staging.items[b].box is None
+        if is_new and not other.is_setting and (floats or (fits and not staging.children(a))):
+            yield Link(a, "on" if floats else "in", b)
 
 
 def is_out_of_reach(link: Link, staging: Staging) -> bool:

@@ -64,7 +64,12 @@ def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Trai
     zone = Zone(listed("zones") or Zone.GROUND)
     if place == "underwater" and listed("waters") == "swimming":
         zone = Zone.AIR
-    is_being = (is_creature or item.is_character or item.is_cast) and zone in (Zone.GROUND, Zone.AIR)
+    # A bat that is drawn as a baseball bat was a character only by its name.
+    is_other_sense = noun_class(item.kind) == NounClass.ANIMAL and not is_creature and item.category != PLACEHOLDER
+    is_being = (is_creature or item.is_cast or (item.is_character and not is_other_sense)) and zone in (
+        Zone.GROUND,
+        Zone.AIR,
+    )
     true_extent = float(listed("extents") or min(max(proposed_extent, SMALL_EXTENTS[0]), SMALL_EXTENTS[1]))
     extent = true_extent * item.size
     if item.is_cast:
@@ -73,6 +78,7 @@ def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Trai
         extent = PERSON_EXTENT * (true_extent / PERSON_EXTENT) ** 0.55 * item.size
     shape, water, is_label = listed("shapes"), listed("waters"), figure == PLACEHOLDER
     is_setting = not is_being and place in listed("settings").split()
+    zone = Zone.DISTANCE if is_setting and zone in (Zone.GROUND, Zone.SCENERY) else zone
     water = "afloat" if water == "swimming" else water
     return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label, is_setting)
 

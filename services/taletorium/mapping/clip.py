@@ -29,11 +29,15 @@ class ClipEncoder:
 
     @torch.no_grad()
     def encode(self, texts: Sequence[str]) -> Tensor:
-        """One unit vector for each text, on the CPU. A text is cut at 77 tokens."""
-        tokens = self._tokenizer(list(texts))
+        """One unit vector for each text, on the CPU. A long one keeps its last 77 tokens, where a noun has its head."""
+        tokens = self._tokenizer([self._ending(text) for text in texts])
         # The end mark has the highest id, and what follows it cannot change the vector.
         length = int(tokens.argmax(1).max()) + 1
         return F.normalize(self._tower(tokens[:, :length].to(best_device())), dim=1).cpu()
+
+    def _ending(self, text: str) -> str:
+        tokens, room = self._tokenizer.encode(text), self._tokenizer.context_length - 2
+        return text if len(tokens) <= room else str(self._tokenizer.decode(tokens[-room:]))
 
 
 class ClipImageEncoder:

@@ -5,10 +5,11 @@ from pathlib import Path
 import torch
 
 from taletorium.mapping.clip import ClipEncoder
-from taletorium.mapping.nouns import NounMapper, listed_category
-from taletorium.mapping.tables import read_table
+from taletorium.mapping.listed import listed_doodle
+from taletorium.mapping.nouns import NounMapper
+from taletorium.mapping.tables import DOODLES, plain, read_table
 from taletorium.mapping.vectors import BATCH
-from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES
+from taletorium.shared.catalogue import PLACEHOLDER
 
 SENTENCE = "Once upon a time there was a {} in the forest."
 
@@ -16,11 +17,11 @@ SENTENCE = "Once upon a time there was a {} in the forest."
 def evaluate(weights: Path) -> dict[str, float]:
     """The labels ship with the package. Unlisted nouns are those that no table names."""
     accepted: dict[str, list[str]] = read_table("test_nouns")
-    unlisted = [noun for noun in accepted if listed_category(noun) is None]
+    unlisted = [noun for noun in accepted if listed_doodle(plain(noun)) is None]
     clip = ClipEncoder()
     mapper = NounMapper(clip, weights)
-    ours = {noun: mapper.map(noun).category for noun in accepted}
-    theirs = _by_substitution(list(accepted), clip)
+    ours = {noun: mapper.doodle(plain(noun)) for noun in accepted}
+    theirs = by_substitution(list(accepted), clip)
 
     def share(answers: dict[str, str], nouns: list[str]) -> float:
         return sum(answers[noun] in accepted[noun] for noun in nouns) / len(nouns)
@@ -36,10 +37,13 @@ def evaluate(weights: Path) -> dict[str, float]:
     }
 
 
-def _by_substitution(nouns: list[str], clip: ClipEncoder) -> dict[str, str]:
-    """The paper's method: the category that, put in the noun's place, changes the sentence's CLIP vector least."""
-    categories = [name for name in (*CATEGORIES, PERSON) if name not in UNFIT_CATEGORIES]
-    sentences = [SENTENCE.format(word) for word in (*nouns, *categories)]
+def by_substitution(nouns: list[str], clip: ClipEncoder) -> dict[str, str]:
+    """The paper's method: the doodle that, put in the noun's place, changes the sentence's CLIP vector least.
+
+    It chooses among the same doodles as the mapping, figures included.
+    """
+    doodles = sorted({*DOODLES.values()} - {PLACEHOLDER})
+    sentences = [SENTENCE.format(word) for word in (*nouns, *doodles)]
     vectors = torch.cat([clip.encode(sentences[start : start + BATCH]) for start in range(0, len(sentences), BATCH)])
     nearest = (vectors[: len(nouns)] @ vectors[len(nouns) :].T).argmax(1).tolist()
-    return {noun: categories[number] for noun, number in zip(nouns, nearest, strict=True)}
+    return {noun: doodles[number] for noun, number in zip(nouns, nearest, strict=True)}

@@ -18,8 +18,7 @@ Ancestor = tuple[str, ...]  # a whole chain of hypernyms, since one name can sta
 class Match(NamedTuple):
     noun: str
     score: float
-    # The narrowest candidate that the noun is a kind of, if any: "bird" for a wren.
-    kind_of: str | None
+    kinship: float
 
 
 def is_creature(noun: str) -> bool:
@@ -44,12 +43,9 @@ class NearestNoun:
         self._nouns = list(candidates)
         self._vectors, self._are_creatures = vectors.stack(self._nouns), torch.tensor(list(candidates.values()))
         self._descendants: dict[Ancestor, list[int]] = defaultdict(list)
-        self._noun_of: dict[Ancestor, str] = {}
         for number, (noun, as_creature) in enumerate(candidates.items()):
-            if sense := drawn_sense(noun, as_creature):
-                self._noun_of.setdefault(sense.hypernyms, noun)
-                for ancestor in _ancestors(sense):
-                    self._descendants[ancestor].append(number)
+            for ancestor in _ancestors(drawn_sense(noun, as_creature)):
+                self._descendants[ancestor].append(number)
 
     def find(self, noun: str, vector: Tensor) -> Match:
         """Scores go up to 1. A creature never stands for a thing, and only its next of kin stand for a creature."""
@@ -62,8 +58,7 @@ class NearestNoun:
         if noun_class(noun) == NounClass.ANIMAL:
             scores[kinship < kinship.max()] = -1
         best = int(scores.argmax())
-        kind_of = next((self._noun_of[chain] for chain in reversed(ancestors) if chain in self._noun_of), None)
-        return Match(self._nouns[best], float(scores[best]), kind_of)
+        return Match(self._nouns[best], float(scores[best]), float(kinship[best]))
 
     def _kinship(self, ancestors: list[Ancestor]) -> Tensor:
         """Resnik's similarity: the fewer candidates share the nearest common ancestor, the more it says."""

@@ -1,4 +1,4 @@
-"""From any noun to a doodle category and a layout word. The tables answer first, and the encoders for the rest."""
+"""From any noun to a doodle and a layout word. The tables answer first, and WordNet and the encoders for the rest."""
 
 from difflib import get_close_matches
 from functools import lru_cache
@@ -6,18 +6,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from taletorium.mapping.clip import ClipEncoder
+from taletorium.mapping.listed import listed_doodle, person_doodle, wider_doodles
 from taletorium.mapping.nearest import NearestNoun, is_creature
-from taletorium.mapping.tables import ANCHORS, DOODLES, SECOND_SENSES, plain
+from taletorium.mapping.senses import SenseFinder
+from taletorium.mapping.tables import ANCHORS, DOODLES, plain
 from taletorium.mapping.vectors import NOUN, WEIGHTS, WordVectors
-from taletorium.shared.catalogue import PERSON, PLACEHOLDER, figure_category
-from taletorium.shared.encoders import sentence_encoder
+from taletorium.shared.catalogue import FIGURE_CATEGORIES, PERSON, PLACEHOLDER, built_as, figure_of
 from taletorium.shared.layout_words import ANY_WORD, LAYOUT_WORDS
-from taletorium.shared.lexicon import NounClass, is_noun, noun_class, senses, singular
+from taletorium.shared.lexicon import NounClass, noun_class, senses
 
-NEAR_ENOUGH = 0.37
+NEAR_ENOUGH, NEAR_ENOUGH_AN_ANIMAL = 0.41, 0.53
 NEARER_THAN_ITS_KIND = 0.6
+CLOSE_KIND = 1  # steps up WordNet
+CLOSE_KIN = 0.5
 NEAR_ENOUGH_TO_PLACE = 0.36
-SECOND_SENSE_LEAD = 0.1
 MISSPELT = 0.8
 CACHED = 8192
 
@@ -25,56 +27,61 @@ CACHED = 8192
 class MappedNoun(NamedTuple):
     category: str
     layout_word: str
-
-
-def listed_category(kind: str) -> str | None:
-    """What the tables say, reading a compound by its head unless it is a creature of its own, like "sea lion"."""
-    words = kind.split()
-    for ending in (" ".join(words[start:]) for start in range(len(words))):
-        if found := DOODLES.get(ending) or figure_category(ending):
-            return found
-        if is_noun(ending) and is_creature(ending):
-            return None
-        if not is_noun(ending) and (found := DOODLES.get(singular(ending)) or figure_category(singular(ending))):
-            return found
-    return None
+    drawn_as: str
 
 
 class NounMapper:
     def __init__(self, clip: ClipEncoder, weights: Path = WEIGHTS) -> None:
         self._vectors = WordVectors(NOUN, clip, weights)
-        drawn_as = {noun: noun if DOODLES[noun] == PLACEHOLDER else plain(DOODLES[noun]) for noun in ANCHORS}
-        self._anchors = NearestNoun({noun: is_creature(drawn) for noun, drawn in drawn_as.items()}, self._vectors)
+        # A figure that is newer than the shipped vectors is found by its name alone.
+        anchors = {noun: _is_alive(noun) for noun in sorted({*ANCHORS} & {*self._vectors.words}) if not _is_human(noun)}
+        self._anchors = NearestNoun(anchors, self._vectors)
         self._layout_words = NearestNoun({word: is_creature(word) for word in LAYOUT_WORDS}, self._vectors)
-        self._map_kind = lru_cache(CACHED)(self._map_afresh)
+        self._senses = SenseFinder()
+        self._doodle_for = lru_cache(CACHED)(lambda kind: listed_doodle(kind) or self.unlisted_doodle(kind))
+        self._layout_word = lru_cache(CACHED)(self._nearest_layout_word)
 
-    def map(self, kind: str, sentence: str = "") -> MappedNoun:
+    def map(self, kind: str, sentence: str = "", is_character: bool = False) -> MappedNoun:
         kind = plain(kind)
-        if sentence and (sense := SECOND_SENSES.get(kind)):
-            said, rare, usual = sentence_encoder().encode([sentence, sense.rare, sense.usual])
-            if said @ (rare - usual) > SECOND_SENSE_LEAD:
-                return self._map_kind(sense.category)
-        return self._map_kind(kind)
+        doodle = self.doodle(kind, sentence, is_character)
+        category = FIGURE_CATEGORIES.get(doodle, doodle)
+        is_named_by_its_kind = built_as(kind, category) == built_as(doodle, category)
+        return MappedNoun(category, self._layout_word(plain(doodle), category), "" if is_named_by_its_kind else doodle)
 
-    def _map_afresh(self, kind: str) -> MappedNoun:
-        category = listed_category(kind) or self._nearest_category(kind)
-        return MappedNoun(category, self._layout_word(kind, category))
+    def doodle(self, kind: str, sentence: str = "", is_character: bool = False) -> str:
+        """A figure, a category or the placeholder."""
+        return self._senses.second_doodle(kind, sentence, is_character) or self._doodle_for(kind)
 
-    def _nearest_category(self, kind: str) -> str:
+    def unlisted_doodle(self, kind: str) -> str:
         if noun_class(kind) == NounClass.PERSON:
-            return PERSON
+            return person_doodle(kind)
         if not senses(kind) and (spelt := get_close_matches(kind, DOODLES, 1, MISSPELT)):
             return DOODLES[spelt[0]]
         match = self._anchors.find(kind, self._vectors.of(kind))
+        steps, wider = next(wider_doodles(kind), (0, None))
         # A plain bird is never the wrong animal, so a flamingo must be much nearer to be chosen over it.
-        enough = NEARER_THAN_ITS_KIND if match.kind_of and is_creature(kind) else NEAR_ENOUGH
-        if noun := match.noun if match.score >= enough else match.kind_of:
-            return DOODLES[noun]
-        return PERSON if noun_class(kind) == NounClass.CREATURE else PLACEHOLDER
+        if wider and (steps <= CLOSE_KIND or is_creature(kind)) and match.score < NEARER_THAN_ITS_KIND:
+            return wider
+        is_wrong_animal = noun_class(kind) == NounClass.ANIMAL and (
+            match.kinship < CLOSE_KIN or match.score < NEAR_ENOUGH_AN_ANIMAL
+        )
+        if match.score >= NEAR_ENOUGH and not is_wrong_animal:
+            return DOODLES[match.noun]
+        is_imaginary = any(sense.noun_class == NounClass.CREATURE for sense in senses(kind)) and is_creature(kind)
+        return wider or ("monster" if is_imaginary else PLACEHOLDER)
 
-    def _layout_word(self, kind: str, category: str) -> str:
-        if category == PERSON:
-            return PERSON
-        noun = plain(category) if is_creature(category) else kind
+    def _nearest_layout_word(self, doodle: str, category: str) -> str:
+        if category == PERSON or doodle == PLACEHOLDER:
+            return PERSON if category == PERSON else ANY_WORD
+        noun = plain(category) if is_creature(category) else doodle
         match = self._layout_words.find(noun, self._vectors.of(noun))
         return match.noun if match.score >= NEAR_ENOUGH_TO_PLACE or is_creature(noun) else ANY_WORD
+
+
+def _is_human(anchor: str) -> bool:
+    return noun_class(anchor) == NounClass.PERSON and FIGURE_CATEGORIES.get(DOODLES[anchor], DOODLES[anchor]) == PERSON
+
+
+def _is_alive(anchor: str) -> bool:
+    doodle = DOODLES[anchor]
+    return is_creature(anchor) if doodle == PLACEHOLDER else bool(figure_of(doodle)) or is_creature(plain(doodle))

@@ -41,11 +41,9 @@ class MappingService(Service):
         return mapping_pb2.SpotCueResponse(cue=await self._photos.submit(request.photo))
 
     def _map(self, request: mapping_pb2.MapWordsRequest) -> mapping_pb2.MapWordsResponse:
-        # Every second sense is a thing, so a bat who loves baseball stays a bat.
-        sentences = ["" if noun.is_character else noun.sentence[: limits.PAGE_CHARACTERS] for noun in request.nouns]
-        nouns = [self._nouns.map(noun.kind, said) for noun, said in zip(request.nouns, sentences, strict=True)]
+        nouns = [self._nouns.map(noun.kind, noun.sentence, noun.is_character) for noun in request.nouns]
         return mapping_pb2.MapWordsResponse(
-            nouns=[mapping_pb2.MappedNoun(category=noun.category, layout_word=noun.layout_word) for noun in nouns],
+            nouns=[mapping_pb2.MappedNoun(**noun._asdict()) for noun in nouns],
             relations=[self._relations.map(relation) for relation in request.relations],
         )
 

@@ -4,12 +4,12 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES
+from taletorium.shared.catalogue import CATEGORIES, FIGURE_CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES
 from taletorium.shared.layout_words import LAYOUT_RELATIONS
 
 
 class SecondSense(NamedTuple):
-    category: str
+    doodle: str
     rare: str
     usual: str
 
@@ -28,17 +28,22 @@ def _by_word(groups: dict[str, list[str]]) -> dict[str, str]:
 
 
 _DOODLES, _RELATIONS = read_table("doodles"), read_table("relations")
-_BY_NAME_ONLY = _by_word(_DOODLES["lookalikes"]) | {plain(name): name for name in _DOODLES["by_name_only"]}
+BY_NAME_ONLY = _by_word(_DOODLES["lookalikes"]) | {plain(name): name for name in _DOODLES["by_name_only"]}
 
+# A doodle is a figure of the catalogue, a category, or the placeholder.
 DOODLES: dict[str, str] = {
     **{plain(name): PLACEHOLDER if name in UNFIT_CATEGORIES else name for name in (*CATEGORIES, PERSON)},
     **dict.fromkeys(_DOODLES["undrawable"], PLACEHOLDER),
     **_by_word(_DOODLES["near"]),
-    **_BY_NAME_ONLY,
+    **_by_word(_DOODLES["people"]),
+    **BY_NAME_ONLY,
+    **{figure: figure for figure in FIGURE_CATEGORIES},
 }
 # The nouns that an unlisted noun is compared with.
-ANCHORS: tuple[str, ...] = tuple(noun for noun in DOODLES if noun not in _BY_NAME_ONLY)
-SECOND_SENSES: dict[str, SecondSense] = {noun: SecondSense(**sense) for noun, sense in _DOODLES["senses"].items()}
+ANCHORS: tuple[str, ...] = tuple(noun for noun in DOODLES if noun not in BY_NAME_ONLY)
+YOUNG: frozenset[str] = frozenset(_DOODLES["young"])
+PERSON_ENDINGS: dict[str, str] = _by_word(_DOODLES["endings"])
+SECOND_SENSES: dict[str, SecondSense] = {noun: SecondSense(**sense) for noun, sense in read_table("senses").items()}
 
 PREPOSITIONS: dict[str, str] = _by_word(_RELATIONS["prepositions"])
 VERBS: dict[str, str] = _by_word(_RELATIONS["verbs"])

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from taletorium.mapping.clip import ClipEncoder
-from taletorium.mapping.tables import DOODLES, VERBS
+from taletorium.mapping.tables import ANCHORS, VERBS
 from taletorium.mapping.vectors import NOUN, VERB, save_vectors
 from taletorium.shared.layout_words import LAYOUT_WORDS
 
-LISTED = {NOUN: sorted({*DOODLES, *LAYOUT_WORDS}), VERB: sorted(VERBS)}
+LISTED = {NOUN: sorted({*ANCHORS, *LAYOUT_WORDS}), VERB: sorted(VERBS)}
 
 
 def train(out: Path) -> None:
