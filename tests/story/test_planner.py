@@ -1,77 +1,106 @@
-from dataclasses import replace
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from taletorium.story.edits import plain_retelling
 
-from taletorium.story.library import Library
-from taletorium.story.planner import Memory, PageRequest, Planner
+from taletorium.story.asides import Task
+from taletorium.story.memory import Memory, PageRequest, Placing
 from taletorium.story.plots import Character
-from taletorium.story.word_list import is_fit
 from taletorium.story.words import mentions
 
 PIP, DRAGON = Character("owl", "Pip"), Character("dragon")
 
 
-@pytest.fixture(scope="module")
-def planner():
-    return Planner(Library())
+def plans(planner, title, cast, page_count, moves=None, seed=0):
+    memory = Memory()
+    return [
+        planner.plan(PageRequest(title, cast, page_count, n, seed + n, **(moves or {}).get(n, {})), memory)
+        for n in range(1, page_count + 1)
+    ]
 
 
-def tell_plainly(planner, title, cast, page_count, moves=None, seed=0):
-    """The tale as code alone tells it: each page's text, and whether it is the ending."""
-    memory, pages = Memory(), []
-    for number in range(1, page_count + 1):
-        request = PageRequest(title, cast, page_count, number, seed + number, **(moves or {}).get(number, {}))
-        plan, texts = planner.plan(request, memory), []
-        for passes in plan.paragraphs:
-            text = passes[0].draft
-            for edit in passes:
-                text = plain_retelling(replace(edit, draft=text))
-            texts.append(text)
-        pages.append((" ".join(texts), plan.is_ending))
-    return pages
+def tell_plainly(*arguments, **options):
+    """Each page as code alone tells it."""
+    return [
+        " ".join(passage.plain if isinstance(passage, Task) else passage for passage in plan.passages)
+        for plan in plans(*arguments, **options)
+    ]
 
 
-@pytest.mark.parametrize("thing", ["moon", "cake", "kite", "snowman"])
+@pytest.mark.parametrize("thing", ["moon", "cake", "kite", "snowman", "purple sock"])
 def test_the_plot_is_about_the_title(planner, thing):
-    pages = tell_plainly(planner, f"The Lost {thing.title()}", [PIP, DRAGON], 6)
-    assert sum(mentions(text, thing) for text, _ in pages) >= 2
+    assert sum(mentions(text, thing) for text in tell_plainly(planner, f"The Lost {thing.title()}", [PIP], 6)) >= 2
+
+
+@pytest.mark.parametrize(
+    ("title", "misreading"),
+    [
+        ("The Giant Turnip", r"[Tt]he giant [^t]"),
+        ("Captain Pip's Voyage", r"[Tt]he captain"),
+        ("A Trip to Mars", r"the mars"),
+        ("The Owl Who Sneezed", r"\b(?:a|the) sneezed"),
+        ("Two Little Owls", r"the two little owl\b"),
+    ],
+)
+def test_a_describing_word_is_not_taken_for_a_thing_or_a_creature(planner, title, misreading):
+    assert not re.search(misreading, " ".join(tell_plainly(planner, title, [PIP, DRAGON], 6)))
 
 
 @settings(max_examples=20)
 @given(st.integers(1, 20), st.integers(0, 12), st.integers(0, 99))
 def test_any_page_count_and_cast_end_on_the_last_page_with_everyone_met(planner, page_count, size, seed):
-    cast = [Character(kind) for kind in "pig pig hamster queen whale robot bee cat troll snail hen elf".split()[:size]]
+    cast = [Character(kind) for kind in "pig hen hamster queen whale robot bee cat troll snail yak elf".split()[:size]]
+    endings = [plan.is_ending for plan in plans(planner, "A Big Day", cast, page_count, seed=seed)]
+    assert endings == [False] * (page_count - 1) + [True]
     pages = tell_plainly(planner, "A Big Day", cast, page_count, seed=seed)
-    assert [is_ending for _, is_ending in pages] == [False] * (page_count - 1) + [True]
-    assert len({text for text, _ in pages}) == page_count
-    assert all(mentions(" ".join(text for text, _ in pages[:2]), member.kind) for member in cast)
+    assert len(set(pages)) == page_count
+    assert all(mentions(" ".join(pages[:2]), member.kind) for member in cast)
+    assert not re.search(r"[\[\]{}*]|\b(?:Max|Zoe|Kit)\b", " ".join(pages)) or not cast
 
 
 @settings(max_examples=20)
 @given(st.sampled_from([PIP, DRAGON, Character("moon")]), st.integers(2, 5), st.integers(0, 99))
 def test_whoever_is_rubbed_out_is_never_named_again(planner, removed, page, seed):
     pages = tell_plainly(planner, "The Lost Moon", [PIP, DRAGON], 10, {page: {"removed": [removed]}}, seed)
-    assert not any(mentions(text, removed.word) for text, _ in pages[page:])
-    assert pages[-1][1]
+    assert not any(mentions(text, removed.word) for text in pages[page:])
 
 
-def test_every_move_on_one_page_is_told(planner):
-    moves = {"drawn": ["boat", "scissors", "egg", "hat"], "wish": "make it snow", "removed": [DRAGON]}
-    text, _ = tell_plainly(planner, "The Lost Moon", [PIP, DRAGON], 6, {3: moves})[2]
-    assert "a boat, some scissors, an egg and a hat" in text
-    assert "Make it snow" in text
-    assert "time for the dragon to go" in text
+@pytest.mark.parametrize("cast", [[PIP], [PIP, DRAGON], [DRAGON, PIP]])
+def test_the_plot_goes_on_with_another_in_the_part(planner, cast):
+    moves = {3: {"removed": [PIP]}}
+    told, pages = (tell(planner, "The Lost Hat", cast, 6, moves) for tell in (plans, tell_plainly))
+    assert [plan.beat for plan in told] == ["opening", "trouble", "try", "setback", "solve", "ending"]
+    assert re.search("goodbye.* part", pages[2])
 
 
-def test_a_plot_with_a_word_that_the_screen_stops_is_not_told(planner):
-    pages = tell_plainly(planner, "The Slowest Slide", [], 5)
-    assert all(is_fit(text) for text, _ in pages)
+def test_someone_rubbed_out_can_be_wished_back(planner):
+    moves = {2: {"removed": [DRAGON]}, 4: {"wish": "bring the dragon back"}}
+    assert "back! It was the dragon" in tell_plainly(planner, "The Lost Hat", [PIP, DRAGON], 6, moves)[3]
+
+
+def test_every_move_on_one_page_is_told_and_the_drawings_come_back(planner):
+    drawn = ["boat", "scissors", "egg", "hat", "zibble"]
+    moves = {"drawn": drawn, "wish": "make it snow", "removed": [DRAGON], "placed": [Placing("Pip", "wear", "hat")]}
+    pages = tell_plainly(planner, "The Lost Moon", [PIP, DRAGON], 6, {3: moves})
+    assert all(mentions(pages[2], word) for word in [*drawn, "snow", "goodbye", "Pip was wearing a hat"])
+    assert mentions(pages[5], "zibble")
 
 
 def test_rubbing_out_a_drawn_dragon_leaves_the_casts_own(planner):
     pages = tell_plainly(planner, "The Lost Moon", [DRAGON], 6, {2: {"drawn": ["dragon"]}, 3: {"erased": ["dragon"]}})
-    assert "Goodbye" not in pages[2][0]
-    assert mentions(pages[5][0] + pages[4][0], "dragon")
+    assert "goodbye" not in pages[2]
+    assert mentions(pages[5], "dragon")
+
+
+def test_each_character_has_keywords_and_the_childrens_come_first(planner):
+    plan = plans(planner, "The Lost Hat", [PIP, DRAGON], 6, {6: {"drawn": ["boat"], "wish": "make it snow"}})[5]
+    (hero, asked), (other, own) = plan.keywords.items()
+    assert (hero.name, asked[:2], other.kind) == ("Pip", ["boat", "snow"], "dragon")
+    assert own
+
+
+@pytest.mark.parametrize(("pronoun", "others"), [("he", r"\b[Ss]he\b|\b[Hh]er\b"), ("she", r"\b[Hh](?:e|im|is)\b")])
+def test_a_given_pronoun_is_kept(planner, pronoun, others):
+    cast = [Character("princess", "Max", pronoun), Character("king", "Zoe", pronoun)]
+    assert not re.search(others, " ".join(tell_plainly(planner, "The Lost Hat", cast, 6)))

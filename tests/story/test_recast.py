@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taletorium.story.casting import Role, cast_plot, settle_cast
+from taletorium.story.casting import Role, assign_parts, roles_for, settle_cast
 from taletorium.story.plots import Character, Plot, load_plots
 from taletorium.story.recast import recast
 from taletorium.story.words import mentions, sentences, swap_noun
@@ -12,10 +12,12 @@ from taletorium.story.words import mentions, sentences, swap_noun
 NELL, GIANT = Character("mouse", "Nell", "she"), Character("giant", "", "he")
 
 
-def recast_page(text, *cast, title="A Tale"):
-    plot = Plot(0, title, "", (NELL, GIANT), ("opening",), (text,), 0)
-    title, (page,) = recast(plot, [Role(member, part) for part, member in enumerate(cast)])
-    return title, page
+def recast_page(text, *cast, parts=(NELL, GIANT)):
+    return recast(text, parts, [Role(member, part) for part, member in enumerate(cast)])
+
+
+def cast_plot(plot, cast):
+    return roles_for(plot, cast, assign_parts(plot, cast, {})[0])
 
 
 @pytest.mark.parametrize(
@@ -34,31 +36,30 @@ def recast_page(text, *cast, title="A Tale"):
         (
             Character("boy", "Al", "he"),
             "Nell lost her hat. It helped her find her paw.",
-            "Al lost his hat. It helped him find his hand.",
+            "Al the boy lost his hat. It helped him find his hand.",
         ),
         (Character("giant", "Jo", "she"), "Nell the mouse met two mice.", "Jo the giant met two giants."),
         (
             Character("owl", "Jo", "she"),
             '"Oh!" squeaked Nell. The gate squeaked.',
-            '"Oh!" hooted Jo. The gate squeaked.',
+            '"Oh!" hooted Jo the owl. The gate squeaked.',
         ),
-        (Character("cat", r"\1 <b>", "she"), "Nell ran.", r"\1 <b> ran."),
+        (Character("cat", r"\1 <b>", "she"), "Nell ran.", r"\1 <b> the cat ran."),
     ],
 )
 def test_the_hero_is_recast(player, text, expected):
-    assert recast_page(text, player)[1] == expected
+    assert recast_page(text, player) == expected
 
 
 def test_a_nameless_part_gets_a_name_and_two_parts_can_trade_kinds():
     cast = Character("giant", "", "she"), Character("mouse", "Bo", "he")
-    title, page = recast_page("Nell met the giant. The giant sat.", *cast, title="Nell and the Giant")
-    assert (title, page) == ("The Giant and Bo", "The giant met Bo the mouse. Bo sat.")
+    assert recast_page("Nell met the giant. The giant sat.", *cast) == "The giant met Bo the mouse. Bo sat."
 
 
 def test_a_kind_that_is_used_as_a_name_is_recast_as_one():
-    plot = Plot(0, "Tea", "", (Character("grandma", "", "she"),), ("opening",), ("Then Grandma came. Grandma sat.",), 0)
+    text, parts = "Then Grandma came. Grandma sat.", [Character("grandma", "", "she")]
     players = [Character("pig", "Jo", "she"), Character("pig", "", "she"), Character("grandma", "", "she")]
-    assert [recast(plot, [Role(player, 0)])[1][0] for player in players] == [
+    assert [recast_page(text, player, parts=parts) for player in players] == [
         "Then Jo the pig came. Jo sat.",
         "Then the pig came. The pig sat.",
         "Then Grandma came. Grandma sat.",
@@ -74,17 +75,16 @@ def test_kinds_and_names_imply_pronouns_and_twins_get_names():
 
 def test_a_part_that_flies_goes_to_someone_who_can():
     parts = (NELL, Character("owl", "Al", "he"))
-    plot = Plot(0, "Up", "", parts, ("opening",), ("Al flew up with Nell.",), 0)
-    roles, _ = cast_plot(plot, [Character("cat"), Character("pig"), Character("bat")])
+    plot = Plot(0, ("Up",), parts, (frozenset(), frozenset(["flight"])), ("opening",), ("Al flew up with Nell.",))
+    roles = cast_plot(plot, [Character("cat"), Character("pig"), Character("bat")])
     assert [(role.part, role.member.pronoun) for role in roles[::2]] == [(0, "she"), (1, "he")]
 
 
-@given(st.sampled_from(sorted(load_plots())))
+@given(st.sampled_from([plot.id for plot in load_plots().values() if not plot.is_open]))
 def test_no_old_name_survives_in_any_plot(plot_id):
     plot = load_plots()[plot_id]
     cast = [Character("llama", "Łucja"), Character("alien"), Character("doctor", "Mary Ann"), Character("worm", "X")]
-    roles, _ = cast_plot(plot, cast)
-    text = " ".join(recast(plot, roles)[1])
+    text = recast(plot.text, plot.parts, roles_for(plot, cast, dict(enumerate(range(len(plot.parts))))))
     assert mentions(text, "Łucja")
     assert not any(part.name and mentions(text, part.name) for part in plot.parts)
     assert " ".join(sentences(text)) == text

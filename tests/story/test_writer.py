@@ -1,59 +1,59 @@
 import pytest
-from taletorium.story.edits import Edit
 
-from taletorium.story.checks import faults
+from taletorium.story.asides import Task
 from taletorium.story.language_model import LanguageModel
 from taletorium.story.plots import Character
-from taletorium.story.writer import Writer
+from taletorium.story.stand_ins import Stage, with_stand_ins
+from taletorium.story.writer import Writer, grant_faults
 
-PIP, DRAGON = Character("owl", "Pip", "he"), Character("dragon", "", "she")
-DRAFT = "Pip looked under the bench and behind the shed. The dragon looked in the pond. They could not find the key."
+PIP, DRAGON = Character("owl", "Łucja-Zoë O'Neill", "she"), Character("dragon", "", "he")
+
+
+def task(wish, drawn=""):
+    asked, second = with_stand_ins(wish, [PIP, DRAGON])
+    return Task(asked, Stage({"Max": [PIP], "Zoe": [second] if second else []}), "The plain sentence.", drawn)
 
 
 @pytest.fixture(scope="module")
-def writer():
-    return Writer(LanguageModel())
-
-
-def test_the_model_leaves_a_right_draft_alone(writer):
-    retelling = writer.retell(Edit(DRAFT, (PIP, DRAGON)), seed=0)
-    assert (retelling.text, retelling.is_plain) == (DRAFT, False)
-
-
-@pytest.mark.parametrize("thing", ["ladder", "puppy", "hot air balloon"])
-def test_the_model_weaves_in_a_drawing_the_same_way_for_a_seed(writer, thing):
-    edit = Edit(DRAFT, (PIP, DRAGON), drawn=(thing,))
-    retelling = writer.retell(edit, seed=0)
-    assert not retelling.is_plain
-    assert thing in retelling.text
-    assert "could not find the key" in retelling.text
-    assert writer.retell(edit, seed=0) == retelling
-
-
-def test_a_childs_name_comes_out_as_typed(writer):
-    name = "Łucja-Zoë O'Neill"
-    retelling = writer.retell(
-        Edit(DRAFT.replace("Pip", name), (Character("owl", name, "she"), DRAGON), drawn=("hat",)), 0
-    )
-    assert not retelling.is_plain
-    assert name in retelling.text
+def writer(screen):
+    return Writer(LanguageModel.embedded(), screen)
 
 
 @pytest.mark.parametrize(
-    ("task", "text", "fault"),
+    ("wish", "words"),
+    [("make it snow", "snow"), ("the dragon gets a trumpet", "dragon"), (f"{PIP.name} finds a red sock", PIP.name)],
+)
+def test_the_model_grants_a_wish_the_same_way_for_a_seed(writer, wish, words):
+    written = writer.write(task(wish), (), seed=0)
+    assert not written.is_plain
+    assert words in written.text
+    assert writer.write(task(wish), (), seed=0) == written
+
+
+def test_a_drawing_gets_its_right_article(writer):
+    assert "an accordion" in writer.write(task("add an accordion", "accordion"), (), seed=0).text
+
+
+def test_the_last_resort_comes_when_no_try_can_pass(writer):
+    written = writer.write(task("add a tuba", "tuba"), ["tuba"], seed=0)
+    assert (written.text, written.is_plain) == ("The plain sentence.", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "faults"),
     [
-        ({}, DRAFT + " Then they", "unfinished"),
-        ({}, DRAFT + ' "Oh dear.', "unfinished"),
-        ({}, "Pip and the dragon had tea.", "strayed"),
-        ({}, DRAFT + " Along came Oscar.", "stranger"),
-        ({}, DRAFT + " They could not find the key.", "repeat"),
-        ({}, DRAFT + " Pip and Pip sat down.", "echo"),
-        ({}, DRAFT + " Pip waved goodbye.", "goodbye"),
-        ({}, DRAFT + " Pip got a gun.", "unfit"),
-        ({"drawn": ("boat",)}, DRAFT, "missing"),
-        ({"wish": "make it snow"}, DRAFT, "wish"),
-        ({"gone": (Character("shed"),)}, DRAFT, "gone"),
+        ("Max saw a boat.", []),
+        ("Max saw a boat. Then he", ["unfinished"]),
+        ('Max saw a boat. "Oh dear.', ["unfinished"]),
+        ("Max saw a boat with Oscar.", ["stranger"]),
+        ("Max saw a boat, and so did Zoe.", ["stranger", "stranger"]),
+        ("Max saw a big red boat. Max saw a big red boat.", ["repeat"]),
+        ("Max saw a boat in a boat.", ["echo"]),
+        ("Max saw a <b>boat.", ["markup"]),
+        ("Max saw a boat gettingallclose.", ["unknown word"]),
+        ("Max saw a boat and a troll.", ["gone"]),
+        ("Max saw a cake.", ["missing"]),
     ],
 )
-def test_the_checks(task, text, fault):
-    assert list(faults(Edit(DRAFT, (PIP, DRAGON), **task), text)) == [fault]
+def test_the_checks(text, faults):
+    assert list(grant_faults(task("add a boat", "boat"), text, ["troll"])) == faults

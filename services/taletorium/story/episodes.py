@@ -19,6 +19,8 @@ EPISODES_ON_THE_TITLE = 2
 NEEDED_SENTENCES = 2
 """A plot cannot go on without a thing that so many of its remaining sentences speak of."""
 MOST_SCREENED = 12
+SURELY_UNFIT = 0.9
+"""A draft's words, the library's and the children's, have each been screened, so doubt alone loses no plot."""
 
 
 class Episodes:
@@ -42,13 +44,12 @@ class Episodes:
             return None
         plot, heirs = self.plot(memory), []
         for place, role in [(p, role) for p, role in enumerate(memory.roles) if role.gone and role.part != NO_PART]:
-            if role.part == 0 or "key" in plot.needs[role.part]:
-                return None
             idle = [r for r in memory.present if r.part == NO_PART and can_play(r.member, plot, role.part)]
             heir = next(iter(idle), None) or guest_for(plot, role.part, memory.roles, memory.absent, random)
             if heir is None:
                 return None
-            heirs.append(replace(heir, part=role.part))
+            has_own = any(not other.is_guest for other in memory.present)  # with none, the heir stays on as theirs
+            heirs.append(replace(heir, part=role.part, is_guest=heir.is_guest and has_own))
             memory.roles[place] = replace(role, part=NO_PART)
             memory.roles = [heirs[-1] if r is heir else r for r in memory.roles] + heirs[-1:] * (not idle)
         if memory.gone:
@@ -61,7 +62,7 @@ class Episodes:
         pages = _episode_length(request.page_count - request.number + 1)
         for choice in ranked(self._choices(request, memory), request.seed)[:MOST_SCREENED]:
             begun = _begun(choice, memory, pages, random)
-            if all(self._screen.fit([draft.text for draft in self.drafts(begun)])):
+            if all(self._screen.fit([draft.text for draft in self.drafts(begun)], least_chance=SURELY_UNFIT)):
                 vars(memory).update(vars(begun), last_page=request.number + pages - 1)
                 return
         raise Refusal("no tale with this title and cast suits children; please try others")

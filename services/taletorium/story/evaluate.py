@@ -19,7 +19,7 @@ STAGE = Stage({"Max": [Character("boy", "Max", "he")], "Zoe": [Character("girl",
 
 
 def evaluate(weights: Path) -> dict[str, float]:
-    examples, writer = load_examples(held_out=True), Writer(LanguageModel.embedded(weights), Screen())
+    examples, writer = load_examples(held_out=True), Writer(LanguageModel.embedded(weights), Screen(weights))
     written = [writer.write(Task(wish, STAGE, ""), (), seed) for seed, (wish, _) in enumerate(examples)]
     return {
         "wishes": len(examples),

@@ -46,7 +46,7 @@ class Planner:
         if is_first:
             memory.roles = first_roles(request)
         leaving, returning = _note_moves(request, memory)
-        heirs = self._episodes.go_on(memory, random)
+        known, heirs = memory.cast, self._episodes.go_on(memory, random)
         if heirs is None:
             self._episodes.begin(request, memory, random)
         plot, drafts = self._episodes.plot(memory), self._episodes.drafts(memory)
@@ -62,7 +62,7 @@ class Planner:
                 texts, drafts, [role.member for role in memory.present if role.part == NO_PART], asides
             )
         draft, drawn = " ".join(texts), list(dict.fromkeys(request.drawn))
-        comings = [] if is_first else _comings_and_goings(leaving, returning, heirs, asides)
+        comings = [] if is_first else _comings_and_goings(leaving, returning, heirs, known, asides)
         placings = list(asides.placings(request.placed, drawn))
         shown = " ".join([*placings, *(member.word for member in returning)])
         kinds = {member.kind for member in memory.cast}
@@ -115,15 +115,18 @@ def _note_moves(request: PageRequest, memory: Memory) -> tuple[list[Character], 
 
 
 def _comings_and_goings(
-    leaving: Sequence[Character], returning: Sequence[Character], heirs: Sequence[Role] | None, asides: Asides
+    leaving: Sequence[Character],
+    returning: Sequence[Character],
+    heirs: Sequence[Role] | None,
+    known: Sequence[Character],
+    asides: Asides,
 ) -> list[str]:
     lines = [asides.line("goodbye", chorus=leaving)] if leaving else []
     lines += [asides.line("comes_back", second=member) for member in returning]
     if heirs is None:
         return [*lines, asides.line("new_plot")]
     return lines + [
-        asides.introduction("arrives", heir.member) if heir.is_guest else asides.line("steps_in", second=heir.member)
-        for heir in heirs
+        (asides.line if heir.member in known else asides.introduction)("steps_in", second=heir.member) for heir in heirs
     ]
 
 

@@ -16,6 +16,8 @@ PLOTS_FILE = Path(__file__).parent / "data/plots.jsonl.gz"
 GOALS = ("seek", "journey", "make", "sleep", "none")
 FAMILY = frozenset("grandma grandpa granny grandad mum mummy mom mommy dad daddy".split())
 """Kinds that serve as names."""
+CHILDREN = frozenset(["girl", "boy", "child"])
+"""Kinds that go without saying."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Character:
     def in_full(self) -> str:
         if self.kind in FAMILY and not self.trait:
             return f"{self.kind.title()} {self.name}".strip()
+        if self.kind in CHILDREN and self.name and not self.trait:
+            return self.name
         return f"{self.name} the {self.described}".strip()
 
 
@@ -52,7 +56,7 @@ class Plot:
     parts: tuple[Character, ...]
     """The hero first."""
     needs: tuple[frozenset[str], ...]
-    """What each part asks of its player: "flight", "-bulk", "same" (its own kind), "key" (cannot be handed on)."""
+    """What each part asks of its player: "flight", "-bulk", "same" (its own kind), "key" (the plot is about it)."""
     beats: tuple[str, ...]
     pages: tuple[str, ...]
     want: str = ""
@@ -113,3 +117,8 @@ def _plot(row: dict[str, Any]) -> Plot:
 def known_names() -> dict[str, str]:
     """Each name in the library, with its pronoun."""
     return {part.name: part.pronoun for plot in load_plots().values() for part in plot.parts if part.name}
+
+
+@cache
+def library_words() -> frozenset[str]:
+    return frozenset(word for plot in load_plots().values() for word in tokens(plot.text))

@@ -22,7 +22,7 @@ from taletorium.story.language_model import WEIGHTS, LanguageModel, Messages
 from taletorium.story.library import Library
 from taletorium.story.memory import Memory, PageRequest, Placing
 from taletorium.story.planner import Plan, Planner
-from taletorium.story.plots import Character
+from taletorium.story.plots import Character, library_words
 from taletorium.story.screen import Screen
 from taletorium.story.settings import EMBEDDED, WriterSettings
 from taletorium.story.suggestions import suggest_titles
@@ -33,6 +33,9 @@ from taletorium.v1.page_pb2 import CastMember, CharacterPlan
 
 PASSES = Counter("taletorium_writer_passes", "The embedded writer's passages, by who wrote them", ["author"])
 FALLBACKS = Counter("taletorium_writer_fallbacks", "Pages that the embedded writer told for a larger one", ["reason"])
+for author, reason in (("model", "checks"), ("code", "server")):  # a counter that is born at 1 shows no rate
+    PASSES.labels(author)
+    FALLBACKS.labels(reason)
 REFUSALS = Counter("taletorium_screen_refusals", "Texts that the screen stopped")
 SERVER_SECONDS = 120
 """For all tries at a page, so that the embedded writer still has time before the gateway's deadline."""
@@ -51,7 +54,7 @@ class StoryService(Service):
 
     def load(self) -> None:
         give_way, settings = partial(self.scheduler.give_way, Priority.WRITE), self._settings
-        self._screen = Screen()
+        self._screen = Screen(self._weights)
         self._episodes = Episodes(Library(), self._screen)
         self._planner = Planner(self._episodes)
         model = LanguageModel.embedded(self._weights, give_way)
@@ -63,6 +66,7 @@ class StoryService(Service):
         elif settings.name:
             self._local = LanguageModel.named(settings.name, give_way)
         cameos()
+        library_words()
         self._planner.plan(PageRequest("Good Morning", [Character("hare")], page_count=6, number=1, seed=0), Memory())
         model.line("Once", seed=0, temperature=1, most_tokens=1)
 

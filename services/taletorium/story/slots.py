@@ -12,10 +12,12 @@ NOUNS, _HYPERNYMS = (
     {name: [word.replace("_", " ") for word in words.split()] for name, words in _TABLE[table].items()}
     for table in ("nouns", "hypernyms")
 )
+_NO_ARTICLE = frozenset(_TABLE["no_article"].split())
 SLOT_CLASSES = frozenset([*NOUNS, "anything", "title"])
 _NOUN_CLASSES = [name for name in NOUNS if name not in ("colour", "action")]
 
 # What it costs, beside a title's likeness to a plot's, to put a noun in the slot of another class.
+ANYTHING = 0.05
 STRETCHES = {
     "wear": {"thing": 0.06},
     "food": {"thing": 0.18},
@@ -36,11 +38,18 @@ class Filler:
     """The slots that it can fill, each with what the stretch costs."""
 
 
+def can_fill(word: str) -> bool:
+    """Whether it is a noun that can take "a" or "the". One that WordNet lacks must not look like another word."""
+    if word in _NO_ARTICLE or word.isdigit():
+        return False
+    return _is_listed(singular(word)) or is_noun(singular(word)) or not word.endswith(("ed", "ing", "y", "est", "ful"))
+
+
 def noun_filler(before: str, noun: str, after: str = "") -> Filler:
     """For "purple socks", "soup" or "box of dreams": the words before the noun, the noun, and those after it."""
     one = noun if noun in MEASURES or _is_listed(noun) or (is_noun(noun) and noun.endswith("us")) else singular(noun)
     found = _class_of(f"{before.rpartition(' ')[2]} {one}".strip(), one)
-    classes = {"anything": 0.0} | STRETCHES.get(found, {}) | {found: 0.0}
+    classes = {"anything": ANYTHING} | STRETCHES.get(found, {}) | {found: 0.0}
     whole = f"{before} {one} {after}".strip()
     if one in MEASURES:
         return Filler(f"{MEASURES[one]} of {whole}", whole, classes)
@@ -62,4 +71,6 @@ def _class_of(compound: str, noun: str) -> str:
     if found and found.is_being:
         return "being"
     wider = [name for hypernym in hypernyms(compound) for name, words in _HYPERNYMS.items() if hypernym in words]
-    return wider[0] if wider else "thing" if found is NounClass.ARTIFACT else "unknown"
+    if wider or found is NounClass.ARTIFACT:
+        return next(iter(wider), "thing")
+    return "idea" if found and not found.is_drawable else "unknown"

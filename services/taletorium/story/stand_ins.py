@@ -29,6 +29,8 @@ MARK = re.compile(
     r"|\b(?P<word>Max|Zoe|Kit|(?i:her\*|(?:he|him|his|himself|she|her|hers|herself)\b))(?![a-z])"
     r"(?:(?P<between>(?:'s|(?<=[Hh]is)|(?<=[Hh]er)) (?:own |other )?)(?P<body>hands?|mouth)\b)?"
 )
+AFTER_A_DESCRIPTION = re.compile(r"\b(?:(?:[Aa]n?|[Tt]he) (?:very )?(?:\w+ed|\w{3,}y|small|real)|real|another) $")
+"""As in "a very tangled Zoe", where she needs no article of her own."""
 AFTER_A_POSSESSIVE = re.compile(r"[.,!?:;\"]| (?:and|or|to|in|on|was|were|too|with|for|as|at|all)\b")
 
 
@@ -73,6 +75,8 @@ class Stage:
         is_spoken = before.rpartition("\n")[2].count('"') % 2 == 1
         if is_spoken and re.search(r'(?:[,.!?] |")$', before) and after[:1] in ",.!?":
             return member.name or member.kind.title()
+        if AFTER_A_DESCRIPTION.search(before) or after.startswith("-"):
+            return member.word
         if is_spoken or member not in self.unmet:
             return member.called
         self.unmet.remove(member)

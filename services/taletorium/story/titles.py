@@ -12,9 +12,9 @@ from itertools import islice
 from taletorium.shared.catalogue import figure_of
 from taletorium.shared.colors import COLORS
 from taletorium.shared.given_names import usual_pronoun
-from taletorium.shared.lexicon import NounClass, noun_class, singular
+from taletorium.shared.lexicon import NounClass, is_noun, noun_class, singular
 from taletorium.story.plots import Character, Plot
-from taletorium.story.slots import Filler, noun_filler, plain_filler
+from taletorium.story.slots import Filler, can_fill, noun_filler, plain_filler
 from taletorium.story.words import STOP_WORDS, plural
 
 MOST_WORDS = 14
@@ -27,9 +27,14 @@ PLAIN_MODIFIER = 0.06
 """For a colour or a size that is only carried along: a purple sock is purple enough in any plot."""
 MODIFIER = 0.2
 PLACE = 0.1
-WHOLE_TITLE = 0.5
+WHOLE_TITLE = 0.55
+EPITHET = 0.02
+GUEST = 0.04
 
 PLAIN_MODIFIERS = frozenset([*COLORS, *"little big small old new spotty stripy wooden special great".split()])
+DESCRIBING_CREATURES = frozenset("giant baby super monster".split())
+"""Before another word, these describe it: "The Giant Pumpkin" has no giant."""
+NUMBERS = frozenset("two three four five six seven eight nine ten".split())
 SILENT = frozenset("the a an and s who that my our his her their very story tale".split())
 PLACE_WORDS = frozenset("on in at under inside".split())
 BEFORE_AN_ACTION = frozenset(["to", "not"])
@@ -72,7 +77,8 @@ def readings(title: str, cast: Sequence[Character]) -> list[Reading]:
     plain = _with_given_name(Reading(_with_cast(_words(title)[:MOST_WORDS], cast), tuple(cast)))
     found = (
         reading
-        for peopled in (plain, *_with_creatures(plain))
+        for titled in (plain, *_without_epithets(plain))
+        for peopled in (titled, *_with_creatures(titled))
         for described in (peopled, *_with_traits(peopled))
         for placed in (described, *_with_place(described))
         for reading in (placed, *_with_noun(placed), *_with_colour(placed), *_with_action(placed))
@@ -116,14 +122,36 @@ def _with_given_name(reading: Reading) -> Reading:
     return replace(reading.cut(0, 1, 0, 0), cast=(named, *reading.cast[1:]))
 
 
+def _without_epithets(reading: Reading) -> Iterator[Reading]:
+    """ "Captain Bob", "the Frog Prince" and "Three Kittens" each mean only someone of the cast."""
+    epithets = [at for at, word in enumerate(reading.words) if _is_epithet(reading.words, at)]
+    if epithets:
+        words = tuple(word for at, word in enumerate(reading.words) if at not in epithets)
+        yield replace(reading, words=words, cost=reading.cost + EPITHET)
+
+
+def _is_epithet(words: tuple[Word, ...], at: int) -> bool:
+    word, beside = words[at], (*words[max(0, at - 1) : at], *words[at + 1 : at + 2])
+    if word in NUMBERS:
+        return any(isinstance(other, int) for other in words[at + 1 : at + 3])
+    return _is_content(word) and _is_creature(str(word)) and any(isinstance(other, int) for other in beside)
+
+
 def _with_creatures(reading: Reading) -> Iterator[Reading]:
     """In "The Grumpy Troll", a troll whom the cast lacks comes as a guest."""
     for at, word in enumerate(reading.words):
-        if _is_content(word) and _is_creature(kind := singular(str(word))):
-            peopled = replace(reading.cut(at, at + 1, 0, len(reading.cast)), cast=(*reading.cast, Character(kind)))
-            yield peopled
-            if len(peopled.titled) < 2:
-                yield from _with_creatures(peopled)
+        if not (_is_content(word) and _is_creature(singular(str(word)))) or _is_epithet(reading.words, at):
+            continue
+        following = next(iter(reading.words[at + 1 :]), "the")
+        if word in DESCRIBING_CREATURES and _is_content(following) and is_noun(singular(str(following))):
+            continue
+        is_compound = at > 0 and _is_content(reading.words[at - 1]) and is_noun(f"{reading.words[at - 1]} {word}")
+        start = at - is_compound
+        guest = Character(" ".join([*map(str, reading.words[start:at]), singular(str(word))]))
+        peopled = replace(reading.cut(start, at + 1, GUEST, len(reading.cast)), cast=(*reading.cast, guest))
+        yield peopled
+        if len(peopled.titled) < 2:
+            yield from _with_creatures(peopled)
 
 
 def _is_creature(noun: str) -> bool:
@@ -137,7 +165,8 @@ def _with_traits(reading: Reading) -> Iterator[Reading]:
     for at, who in enumerate(reading.words):
         if isinstance(who, int) and reading.words[:1] != (who,):
             for start, modifiers in islice(_modifiers(reading.words, at), 1, None):
-                if start == 0 or not str(modifiers[0]).endswith("s"):  # not the verb of "Pip Meets Bo"
+                is_verb = start > 0 and modifiers[0].endswith("s")  # as in "Pip Meets Bo"
+                if not is_verb and not any(_is_epithet(reading.words, each) for each in range(start, at)):
                     cast = list(reading.cast)
                     cast[who] = replace(cast[who], trait=" ".join(modifiers))
                     yield replace(reading.cut(start, at, _cost(modifiers)), cast=tuple(cast))
@@ -157,10 +186,11 @@ def _with_place(reading: Reading) -> Iterator[Reading]:
 def _with_noun(reading: Reading) -> Iterator[Reading]:
     words = reading.words
     for at, noun in enumerate(words):
-        if not _is_content(noun) or str(noun).isdigit():
+        if not _is_content(noun) or not can_fill(str(noun)):
             continue
-        is_last = not _is_content(next(iter(words[at + 1 :]), "the"))
-        if not is_last and (noun in PLAIN_MODIFIERS or "unknown" in noun_filler("", str(noun)).classes):
+        following = next(iter(words[at + 1 :]), "the")
+        is_vague = noun in PLAIN_MODIFIERS or {"unknown", "idea"} & {*noun_filler("", str(noun)).classes}
+        if isinstance(following, int) or (_is_content(following) and is_vague):  # it describes what follows
             continue
         tails = [words[at + 1 : at + 3]] if words[at + 1 : at + 2] == ("of",) and _is_content(words[-1]) else []
         for start, modifiers in _modifiers(words, at):

@@ -8,8 +8,9 @@ from taletorium.shared.seeds import derive_seed
 from taletorium.story.asides import Task
 from taletorium.story.checks import echoes, faults
 from taletorium.story.language_model import LanguageModel
+from taletorium.story.plots import library_words
 from taletorium.story.screen import Screen
-from taletorium.story.words import content_words, mentions, sentences, tokens
+from taletorium.story.words import content_words, mend_articles, mentions, sentences, tokens
 
 TEMPERATURES = (0.3, 0.8, 1.2)
 """One for each try."""
@@ -38,6 +39,7 @@ class Writer:
     def write(self, task: Task, absent: Sequence[str], seed: int) -> Written:
         for tries, temperature in enumerate(TEMPERATURES, 1):
             staged = self._model.line(prompt(task.wish), derive_seed(seed, tries), temperature, MOST_TOKENS).strip()
+            staged = mend_articles(staged, set(re.findall(r"\b[Aa]n? ([a-z]+)", staged)))
             text = task.stage.fill(staged)
             if not any(grant_faults(task, staged, absent)) and self._screen.fit([text])[0]:
                 return Written(text, tries, is_plain=False)
@@ -55,6 +57,8 @@ def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str
         not task.stage.players["Zoe"] and re.search(r"\b(?:Zoe|[Ss]he|[Hh]er)\b", staged)
     ):
         yield "stranger"
+    if not set(tokens(staged)) - set(tokens(task.wish)) <= library_words():
+        yield "unknown word"
     if any(mentions(text, word) for word in absent):
         yield "gone"
     if not (mentions(text, task.drawn) if task.drawn else _grants(task.wish, staged)):

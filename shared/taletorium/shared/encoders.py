@@ -24,15 +24,19 @@ class SentenceEncoder:
     def __init__(self) -> None:
         folder = hub_folder(MINILM, *MINILM_FILES)
         self._tokenizer = AutoTokenizer.from_pretrained(folder)
-        self._model = AutoModel.from_pretrained(folder).to(best_device()).eval()
+        self.model = AutoModel.from_pretrained(folder).to(best_device()).eval()
 
     @torch.no_grad()
     def encode(self, texts: Sequence[str]) -> Tensor:
         """One unit vector for each text, on the CPU."""
+        return torch.nn.functional.normalize(self.mean_states(texts), dim=1).cpu()
+
+    def mean_states(self, texts: Sequence[str]) -> Tensor:
         batch = self._tokenizer(list(texts), padding=True, truncation=True, max_length=256, return_tensors="pt")
-        batch = batch.to(self._model.device)
-        states = self._model(**batch).last_hidden_state * batch["attention_mask"][..., None]
-        return torch.nn.functional.normalize(states.sum(1), dim=1).cpu()
+        batch = batch.to(self.model.device)
+        mask = batch["attention_mask"][..., None]
+        mean: Tensor = (self.model(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
+        return mean
 
 
 @cache
