@@ -9,6 +9,7 @@ run: $(INSTALLED)
 	$(BIN)/taletorium tell --title "The Lost Moon" --cast "Pip the owl,dragon" --doodle 2:examples/boat.ndjson --out tale
 
 test: lint
+	scripts/install_test_tools.sh
 	$(BIN)/pytest
 
 lint: $(INSTALLED) check-protos
@@ -27,6 +28,7 @@ protos:
 		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/taletorium/v1/*.proto
 	PATH="$(BIN):$$PATH" python -m grpc_tools.protoc -Iprotos --connectrpc_out=protobuf=google:$(STUBS) \
 		protos/taletorium/v1/tale.proto
+	$(if $(filter shared,$(STUBS)),PATH="$(BIN):$$PATH" python scripts/build_reference.py)
 
 check-protos: $(INSTALLED)
 	$(BIN)/buf lint protos

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from taletorium.cli.client import connect, report
+from taletorium.cli.connection import connect, report
 from taletorium.cli.drawing_files import Drawing, read_drawings
 from taletorium.cli.output import parse_formats, write_tale
 from taletorium.cli.ports import MODEL_SERVICES
+from taletorium.client import AsyncTale
 from taletorium.gateway.validation import checked_noun, new_tale
 from taletorium.shared import limits
 from taletorium.shared.catalogue import figure_of
@@ -17,7 +18,7 @@ from taletorium.shared.errors import Refusal
 from taletorium.shared.lexicon import noun_class
 from taletorium.story.settings import WriterSettings
 from taletorium.v1.page_pb2 import CastMember
-from taletorium.v1.tale_pb2 import AddDoodleRequest, AdvanceTaleRequest, CreateTaleRequest
+from taletorium.v1.tale_pb2 import CreateTaleRequest
 
 CAST_FORMS = (
     r"(?P<kind>.+?) (?:called|named) (?P<name>.+)",
@@ -46,18 +47,31 @@ async def tell_tale(
     wanted, drawings = parse_formats(formats), _read_doodles(doodles, pages)
     out.mkdir(parents=True, exist_ok=True)
     async with connect(gateway, api_key, MODEL_SERVICES, writer) as client:
-        tale = await client.create_tale(request)
+        tale = await client.create_tale(title, request.cast, page_count=pages, seed=seed)
         report(title)
         for number in range(pages + 1):
             if number:
-                report(f"\n{number}.", end="")
-                await tale.advance(AdvanceTaleRequest(after_page=number - 1), lambda text: report(f" {text}", end=""))
-                report("")
+                await _tell_page(tale, number)
             for drawing in drawings[number]:
-                kind = await tale.add_doodle(AddDoodleRequest(strokes=drawing.strokes, word=drawing.word))
-                report(f"\n   (a child draws: {kind})")
-        await write_tale(tale, out, wanted)
+                added = await tale.add_doodle(drawing.strokes, drawing.word)
+                report(f"\n   (a child draws: {added.doodle_added.node.kind})")
+        await write_tale(tale, out, wanted, is_stored=bool(gateway))
     report(f"\nThe tale is in {out.resolve()}")
+
+
+async def _tell_page(tale: AsyncTale, number: int) -> None:
+    report(f"\n{number}.", end="")
+    shown: list[str] = []
+    async for event in tale.advance(after_page=number - 1):
+        if event.sentence:
+            shown.append(event.sentence)
+            report(f" {event.sentence}", end="")
+        elif event.HasField("attempt_withdrawn") and shown:
+            shown.clear()
+            report(" (broken off)")
+        elif event.HasField("page_told") and not shown:  # it was finished while the connection was down
+            report(f" {event.page_told.text}", end="")
+    report("")
 
 
 def parse_cast(text: str) -> list[CastMember]:
