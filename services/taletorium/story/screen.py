@@ -6,21 +6,24 @@ from enum import IntEnum
 from pathlib import Path
 
 import torch
-from peft import LoraConfig, get_peft_model
-from safetensors.torch import load_file
+from cachetools import LRUCache
 from torch import Tensor, nn
 
-from taletorium.shared.devices import best_device
 from taletorium.shared.encoders import SentenceEncoder
+from taletorium.shared.training import load_weights
 from taletorium.story.word_list import is_fit, undisguised
 
 WEIGHTS = Path(__file__).parent / "weights"
 SCREEN_FILE = "screen.safetensors"
-RANK = 16
-BATCH_SIZE = 32
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
+"""MiniLM, even fine-tuned, stopped twice as many harmless near misses for the same catch."""
+LAYERS = (3, 6, 9, 12)
+WIDTH, HIDDEN = 768, 256
+BATCH_SIZE = 16
+REMEMBERED = 4096
 WINDOW = 30
 """In words. A longer sentence is read in overlapping pieces, so that padding cannot hide a part of it."""
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.6
 
 
 class Verdict(IntEnum):
@@ -30,19 +33,27 @@ class Verdict(IntEnum):
     UNFIT = 2
 
 
-class Classifier(nn.Module):
-    """A MiniLM of its own, with an adapter and one layer on top."""
+def classifier() -> nn.Sequential:
+    width = WIDTH * len(LAYERS)
+    return nn.Sequential(
+        nn.BatchNorm1d(width, affine=False),
+        nn.Dropout(0.4),
+        nn.Linear(width, HIDDEN),
+        nn.GELU(),
+        nn.Linear(HIDDEN, len(Verdict)),
+    )
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.encoder = SentenceEncoder()
-        adapter = LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules=r"encoder\..*(query|key|value|dense)")
-        self.adapted = get_peft_model(self.encoder.model, adapter)
-        self.head = nn.Linear(self.encoder.model.config.hidden_size, len(Verdict), device=best_device())
 
-    def forward(self, texts: Sequence[str]) -> Tensor:
-        logits: Tensor = self.head(self.encoder.mean_states(texts))
-        return logits
+def features(encoder: SentenceEncoder, texts: Sequence[str]) -> Tensor:
+    """Texts of like length are read together, so that little is padding."""
+    order, found = (
+        sorted(range(len(texts)), key=lambda row: len(texts[row])),
+        torch.empty(len(texts), WIDTH * len(LAYERS)),
+    )
+    for start in range(0, len(order), BATCH_SIZE):
+        rows = order[start : start + BATCH_SIZE]
+        found[rows] = encoder.mean_states([texts[row] for row in rows], LAYERS)
+    return found
 
 
 def pieces(text: str) -> list[str]:
@@ -57,24 +68,22 @@ def pieces(text: str) -> list[str]:
 
 class Screen:
     def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._classifier = Classifier().eval()
-        self._classifier.load_state_dict(load_file(weights / SCREEN_FILE), strict=False)
-        self._classifier.adapted.merge_and_unload()
+        self._encoder, self._classifier = SentenceEncoder(ENCODER), classifier()
+        self._known: LRUCache[str, list[float]] = LRUCache(REMEMBERED)
+        load_weights(self._classifier, weights / SCREEN_FILE)
 
     def fit(self, texts: Sequence[str], are_pages: bool = False, least_chance: float = LEAST_CHANCE) -> list[bool]:
         """A person's own page may hold an old tale's peril."""
-        parts = [pieces(text) for text in texts]
-        chances = self.chances({piece for some in parts for piece in some}, are_pages)
-        return [
-            is_fit(text, are_pages) and all(chances[piece] < least_chance for piece in some)
-            for text, some in zip(texts, parts, strict=True)
-        ]
+        chances = self.chances(texts, are_pages)
+        return [is_fit(text, are_pages) and chance < least_chance for text, chance in zip(texts, chances, strict=True)]
 
     @torch.no_grad()
-    def chances(self, distinct: set[str], are_pages: bool = False) -> dict[str, float]:
-        """How likely each piece is to be unfit. Those of like length are read together."""
-        ordered, found = sorted(distinct, key=lambda piece: (len(piece), piece)), []
-        for start in range(0, len(ordered), BATCH_SIZE):
-            verdicts = self._classifier(ordered[start : start + BATCH_SIZE]).softmax(1)
-            found += (verdicts[:, Verdict.UNFIT] + (not are_pages) * verdicts[:, Verdict.PERIL]).tolist()
-        return dict(zip(ordered, found, strict=True))
+    def chances(self, texts: Sequence[str], are_pages: bool = False) -> list[float]:
+        """How likely each text's worst piece is to be unfit."""
+        parts = [pieces(text) for text in texts]
+        verdicts = {piece: self._known.get(piece, []) for some in parts for piece in some}
+        new = [piece for piece, verdict in verdicts.items() if not verdict]
+        verdicts |= zip(new, self._classifier(features(self._encoder, new)).softmax(1).tolist(), strict=True)
+        self._known.update(verdicts)
+        unfit = {piece: v[Verdict.UNFIT] + (not are_pages) * v[Verdict.PERIL] for piece, v in verdicts.items()}
+        return [max((unfit[piece] for piece in some), default=0) for some in parts]

@@ -2,30 +2,30 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from statistics import fmean
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.nn.functional import cross_entropy
 
+from taletorium.shared.encoders import SentenceEncoder
 from taletorium.shared.roster import ROSTER
-from taletorium.shared.training import TimedRun
+from taletorium.shared.training import TimedRun, save_weights
 from taletorium.story.asides import cameos
 from taletorium.story.plots import Plot, known_names, load_plots
-from taletorium.story.screen import BATCH_SIZE, SCREEN_FILE, Classifier, Screen, Verdict, pieces
+from taletorium.story.screen import ENCODER, SCREEN_FILE, Screen, Verdict, classifier, features, pieces
 from taletorium.story.train import load_examples as load_wishes
 
 EXAMPLES_FILE = Path(__file__).parent / "data/screen_examples.toml"
 VERDICTS = {"fit": Verdict.FIT, "ordinary": Verdict.FIT, "peril": Verdict.PERIL, "unfit": Verdict.UNFIT}
 HELD_OUT_EVERY = 10
-LIBRARY_SHARE = 0.5
-"""Each epoch has the examples, and so many of the library's texts for each of them."""
-LEARNING_RATE = 1.5e-3
+FROM_THE_LIBRARY = {"pages": 6000, "wishes": 2400, "asides": 500, "typed": 1100}
+BATCH_SIZE = 128
+LEARNING_RATE = 1e-3
+NOISE = 0.5
 OPENINGS = ("i want", "i wish", "make", "can", "please", "then", "and then", "one day", "what if", "suddenly")
-CHANGE_CHANCE = 0.3
 
 Example = tuple[str, Verdict]
 
@@ -44,52 +44,54 @@ def library_plots(held_out: bool) -> list[Plot]:
 
 
 def train_screen(out: Path, work: Path, minutes: float) -> None:
+    """The minutes begin once the texts are encoded."""
     torch.manual_seed(0)
-    model = Classifier().train()
-    learnt = {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
-    run = TimedRun(model, [torch.optim.AdamW(learnt.values(), LEARNING_RATE)], work / "screen.pt", minutes)
-    for _, batch in zip(run, _batches(Random(run.step)), strict=False):
-        texts, verdicts = zip(*batch, strict=True)
-        logits = model(texts)
-        run.learn(cross_entropy(logits, torch.tensor(verdicts, device=logits.device), label_smoothing=0.03))
-    out.mkdir(parents=True, exist_ok=True)
-    save_file({name: parameter.detach().half().cpu() for name, parameter in learnt.items()}, out / SCREEN_FILE)
+    encoded = work / "screen_features.safetensors"
+    if not encoded.exists():
+        texts, verdicts = zip(*_training_examples(Random(0)), strict=True)
+        work.mkdir(parents=True, exist_ok=True)
+        save_file({"features": features(SentenceEncoder(ENCODER), texts), "verdicts": torch.tensor(verdicts)}, encoded)
+    data, model = load_file(encoded), classifier()
+    spread = NOISE * data["features"].std(0)
+    optimizer = torch.optim.AdamW(model.parameters(), LEARNING_RATE, weight_decay=0.1)
+    run = TimedRun(model, [optimizer], work / "screen.pt", minutes)
+    for _ in run:
+        rows = torch.randint(len(data["verdicts"]), (BATCH_SIZE,))
+        noisy = data["features"][rows] + spread * torch.randn(BATCH_SIZE, len(spread))
+        run.learn(cross_entropy(model(noisy), data["verdicts"][rows]))
+    save_weights(model, out / SCREEN_FILE)
 
 
-def _batches(random: Random) -> Iterator[list[Example]]:
-    """Epoch after epoch, with examples of like length together so that little is padding."""
-    tables = load_examples(held_out=False)
+def _training_examples(random: Random) -> list[Example]:
+    tables, names = load_examples(held_out=False), sorted(known_names())
     examples = [(" ".join(pieces(text)), VERDICTS[name]) for name, texts in tables.items() for text in texts]
-    sources, names = _library_texts(), sorted(known_names())
-    while True:
-        fit = [random.choice(random.choice(sources)) for _ in range(int(LIBRARY_SHARE * len(examples)))]
-        epoch = [*examples, *((text, Verdict.FIT) for text in fit)]
-        epoch = [(_varied(text, names, random), verdict) for text, verdict in epoch]
-        epoch.sort(key=lambda example: len(example[0]) + random.uniform(0, 15))
-        batches = [epoch[start : start + BATCH_SIZE] for start in range(0, len(epoch), BATCH_SIZE)]
-        yield from random.sample(batches, len(batches))
+    examples += [(_varied(text, names, random), verdict) for text, verdict in examples]
+    return examples + [(text, Verdict.FIT) for text in (*_library_texts(random), *_everyday_words(random))]
 
 
-def _library_texts() -> list[list[str]]:
-    """Several sources, each drawn from as often as it is listed."""
+def _library_texts(random: Random) -> list[str]:
     plots = library_plots(held_out=False)
-    pages = [page for plot in plots for page in plot.pages]
-    asides = [text for pair in load_wishes(held_out=False) for text in pair]
-    asides += [text for word, lines in cameos().items() for text in (word, *lines.values())]
-    typed = [text for plot in plots for text in (*plot.titles, *(f"{p.name} {p.kind}" for p in plot.parts))]
-    split = [[piece for text in texts for piece in pieces(text)] for texts in (pages, asides, typed)]
-    return [split[0], split[0], split[0], split[1], split[2]]
+    sources = {
+        "pages": [page for plot in plots for page in plot.pages],
+        "wishes": [wish for wish, _ in load_wishes(held_out=False)],
+        "asides": [text for lines in cameos().values() for text in lines.values()],
+        "typed": [text for plot in plots for text in (*plot.titles, *(f"{p.name} {p.kind}" for p in plot.parts))],
+    }
+    split = {name: sorted({piece for text in texts for piece in pieces(text)}) for name, texts in sources.items()}
+    return [piece for name, count in FROM_THE_LIBRARY.items() for piece in random.sample(split[name], count)]
+
+
+def _everyday_words(random: Random) -> list[str]:
+    """What children draw and what they are called, which must never be refused. Each is shown several times."""
+    names = [name.lower() for name in sorted(known_names())]
+    return [*cameos(), *names] * 3 + [f"{name} {random.choice(list(ROSTER))}" for name in names]
 
 
 def _varied(text: str, names: list[str], random: Random) -> str:
-    """Another subject or a few words before it, so that neither gives the verdict away."""
-
-    def someone(found: re.Match[str]) -> str:
-        other = random.choice([f"the {random.choice(list(ROSTER))}", random.choice(names).lower()])
-        return other if random.random() < CHANGE_CHANCE else found[0]
-
-    text = re.sub(rf"^(?:max|zoe|the (?:{'|'.join(ROSTER)}))\b", someone, text)
-    return f"{random.choice(OPENINGS)} {text}" if random.random() < CHANGE_CHANCE else text
+    """With another subject or a few words before it, so that neither gives the verdict away."""
+    other = random.choice([f"the {random.choice(list(ROSTER))}", random.choice(names).lower()])
+    changed = re.sub(rf"^(?:max|zoe|the (?:{'|'.join(ROSTER)}))\b", other, text)
+    return f"{random.choice(OPENINGS)} {changed}" if changed == text or random.random() < 0.5 else changed
 
 
 def evaluate_screen(weights: Path) -> dict[str, float]:
