@@ -64,9 +64,7 @@ class RoundTrip:
         page.setting.CopyFrom(reading.setting)
         stage = [*reading.stage, *self._lingering_doodles(reading.stage)]
         page.edges.extend(edges_among(self._edges(reading.edges), [staged.node.id for staged in stage]))
-        nouns = [
-            Noun(kind=staged.node.kind, sentence=staged.sentence, is_character=staged.is_character) for staged in stage
-        ]
+        nouns = [_noun(staged) for staged in stage]
         mapped = await self._models.map_words(nouns, [edge.relation for edge in page.edges])
         newcomers = await self._dress(stage, mapped.nouns)
         layout_edges = [
@@ -200,6 +198,12 @@ class RoundTrip:
             node.box.CopyFrom(placement.box)
             node.flipped = placement.flipped and not node.drawn_by_child  # a child may have written on theirs
         return [nodes[placement.id] for placement in placements]
+
+
+def _noun(staged: StagedNode) -> Noun:
+    """A bat in the cast or with a name is surely the animal. Any other takes its sense from its sentence."""
+    node = staged.node
+    return Noun(kind=node.kind, sentence=staged.sentence, is_character=staged.is_cast or node.name != node.kind)
 
 
 def _show_mood(staged: StagedNode, beat: str) -> None:
