@@ -11,4 +11,7 @@ patches:
     patch: |-
       - op: replace
         path: /spec/template/spec/containers/0/resources/requests
-        value: {cpu: "1", memory: 2Gi}
+        value: {cpu: "1", memory: 2560Mi}
+      - op: replace
+        path: /spec/template/spec/containers/0/resources/limits/memory
+        value: 4Gi
