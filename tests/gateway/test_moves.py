@@ -1,9 +1,11 @@
 """What a child draws joins the tale, and what they rub out leaves it."""
 
+import re
+
 import pytest
 
 from processes import BOAT, Tale, kinds, node_of, refused
-from taletorium.v1.page_pb2 import Box, CastMember
+from taletorium.v1.page_pb2 import Box
 
 CORNER = Box(x0=0.05, y0=0.7, x1=0.25, y1=0.95)
 
@@ -127,19 +129,24 @@ def across(node, top, bottom, share):
 
 @pytest.mark.parametrize(
     ("kind", "word", "place", "relation", "told"),
-    [("owl", "hat", (-0.25, 0.1, 0.6), "wear", "wearing"), ("fox", "boat", (0.85, 1.25, 1.3), "ride", "riding")],
+    [
+        ("owl", "hat", (-0.25, 0.1, 0.6), "wear", "wear|wore"),
+        ("fox", "boat", (0.85, 1.25, 1.3), "ride", "rid[ei]|rode"),
+    ],
 )
 def test_where_a_drawing_is_put_is_told_and_drawn_on_the_next_page(gateway, kind, word, place, relation, told):
-    tale = Tale(gateway, cast=[CastMember(kind=kind, name="Pip")])
-    page = tale.advance(text=f"Pip the {kind} stood still.")
-    tale.draw_boat(word=word, box=across(node_of(page, kind), *place))
-    assert edges_of(last_page(tale)) == {(kind, relation, word)}
-    page = tale.advance()
-    assert told in page.text
-    assert any(edge[::2] == (kind, word) for edge in edges_of(page))
-    hero, drawing = node_of(page, kind).box, node_of(page, word).box
-    assert max(hero.x0, drawing.x0) < min(hero.x1, drawing.x1)
-    assert (drawing.y1 < hero.y1) == (relation == "wear")
+    written, invented = tales = [Tale(gateway, cast=[("Pip", kind)]) for _ in range(2)]
+    for tale in tales:
+        hero = node_of(tale.advance(text=f"Pip the {kind} stood still."), kind)
+        tale.draw_boat(word=word, box=across(hero, *place))
+        assert edges_of(last_page(tale)) == {(kind, relation, word)}
+    assert re.search(f"({told})[^.]* {word}", invented.advance().text)
+
+    before = node_of(last_page(written), kind).box
+    page = written.advance(text="Pip smiled.")
+    assert edges_of(page) == {(kind, relation, word)}
+    assert node_of(page, kind).box == before
+    assert [node.kind for node in page.nodes] == ([kind, word] if relation == "wear" else [word, kind])
 
 
 def test_moving_and_rubbing_out_update_the_edges(gateway):

@@ -16,15 +16,18 @@ FACE, WADING, JUMBLE = 12.0, 3.0, 1.6
 APART = ("beside", "face", "follow", "leave", "left of", "right of", "above", "hold")
 
 
-def layer_of(traits: Traits) -> float:
+def layer_of(root: int, staging: Staging) -> float:
     """Added to a group's bottom edge, this gives its depth: the lower on the page, the nearer."""
+    traits = staging.traits[root]
+    if traits.is_fixture and staging.has_being(root):  # one who swims in the pond is not behind the trees
+        return SCENERY_LAYER / 2
     return LAYERS.get(traits.zone, SCENERY_LAYER if traits.is_fixture else 0.0)
 
 
 class Clutter:
     def __init__(self, staging: Staging) -> None:
         traits, count = staging.traits, len(staging.items)
-        self._layers = np.array([layer_of(traits[staging.lineage(number)[-1]]) for number in range(count)])
+        self._layers = np.array([layer_of(staging.lineage(number)[-1], staging) for number in range(count)])
         self._hiding = np.array([[_hiding(rear, front) for front in traits] for rear in traits])
         self._jumble = JUMBLE * np.array([[not (a.is_fixture or b.is_fixture) for b in traits] for a in traits])
         self._wading = WADING * np.array([[a.zone == Zone.FLAT != b.zone for b in traits] for a in traits])

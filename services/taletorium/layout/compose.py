@@ -105,4 +105,4 @@ def _depth(root: int, staging: Staging, boxes: dict[int, Box]) -> float:
         or (link.relation in ATTACHING and staging.items[child_and_parent(link)[0]].pinned)
     ]
     hidden = [boxes[staging.lineage(rear)[-1]].y1 + 0.001 for front, rear in in_order if front == root]
-    return max(boxes[root].y1, *hidden) if hidden else boxes[root].y1 + layer_of(staging.traits[root])
+    return max(boxes[root].y1, *hidden) if hidden else boxes[root].y1 + layer_of(root, staging)

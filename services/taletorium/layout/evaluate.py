@@ -45,7 +45,7 @@ def evaluate(data: Path, weights: Path) -> dict[str, float]:
         scores[f"{method}_relations"] = float(np.mean([holds for _, holds in held]))
         scores[f"{method}_spatial_relations"] = float(np.mean([ok for name, ok in held if name not in DEEDS]))
         scores[f"{method}_iou"] = float(np.concatenate(ious).mean())
-        scores[f"{method}_overlap"] = float(np.mean([_overlap(layout) for options in found for layout in options]))
+        scores[f"{method}_overlap"] = float(np.mean([mean_overlap(layout) for options in found for layout in options]))
     nearest = [
         max((_iou(layout, true) for layout in options), key=math.fsum)
         for options, true in zip(layouts["network"], truth, strict=True)
@@ -61,7 +61,7 @@ def _mean_poses(data: Path) -> dict[str, Array]:
     return {word: np.mean(found, 0) for word, found in poses.items()}
 
 
-def _overlap(layout: list[Box]) -> float:
+def mean_overlap(layout: list[Box]) -> float:
     """The mean over pairs. It is read beside the relations, since a heap of boxes satisfies most of those."""
     pairs = overlap(np.array(layout)[:, None], layout)[np.triu_indices(len(layout), 1)]
     return float(pairs.mean()) if len(pairs) else 0.0

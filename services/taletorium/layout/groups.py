@@ -33,16 +33,13 @@ class Groups:
         row_scale = max(FULL_ROW_SCALE, FULL_ROW / max(sum(map(self._width_in_row, self.roots)), 0.1))
         self.scale = min(SPARSE_PAGE_SCALE, math.sqrt(FULL_PAGE / area), row_scale)
 
-    def has_being(self, root: int) -> bool:
-        return any(self.staging.traits[member].is_being for member in self.staging.family(root))
-
     def _width_in_row(self, root: int) -> float:
         zone, items = self.staging.traits[root].zone, self.staging.items
         held = [child for child in self._children[root] if self.staging.attachments[child].spot.is_hand]
         width = sum(self.heights[n] * items[n].aspect * (1 if n == root else 0.6) for n in (root, *held))
         if zone in (Zone.SKY, Zone.AIR):
             return 0
-        return width * (1 if self.has_being(root) else PROP_SHARE if zone == Zone.GROUND else 0)
+        return width * (1 if self.staging.has_being(root) else PROP_SHARE if zone == Zone.GROUND else 0)
 
     def _make_room(self, parent: int) -> None:
         """A bench grows part of the way to fit the bear on it, and the bear shrinks the rest."""

@@ -84,7 +84,7 @@ def options_for(root: int, groups: Groups) -> Options:
 
 def _band(root: int, groups: Groups) -> Band:
     traits = groups.staging.traits[root]
-    if groups.has_being(root):
+    if groups.staging.has_being(root):
         return PEOPLED.get(traits.zone, ROW)
     return BANDS.get(traits.zone, FURNITURE if traits.true_extent > BULKY else PROPS)
 
@@ -97,7 +97,8 @@ def _staying_cost(root: int, box: Box, band: Band, fit: float, groups: Groups) -
         return MISFIT * max(-misfit - TOLERANCE, 0) if staging.children(root) and not item.pinned else 0
     is_matter_of_size = staging.traits[root].is_being or (misfit < 0 and staging.children(root))
     astray = max(band.highest - box.y1, box.y1 - band.lowest, 0)
-    return MISFIT * max(abs(misfit) - (TOLERANCE if is_matter_of_size else THINGS_TOLERANCE), 0) + OUT_OF_BAND * astray
+    excess = max(abs(misfit) - (TOLERANCE if is_matter_of_size else THINGS_TOLERANCE), 0)
+    return MISFIT * excess * (1 + staging.traits[root].is_lead) + OUT_OF_BAND * astray
 
 
 def _may_stay(root: int, box: Box, groups: Groups) -> bool:

@@ -119,7 +119,7 @@ def box_at(spot: Spot, item: Item, parent: Box, flipped: bool, size: tuple[float
     if spot.is_hand:
         level, side, reach = spot.level + turn // 2 / 2.5, facing * (-1) ** turn, 0.22
         if is_side_on(item):  # with no hands, it carries everything in its mouth
-            level, side, reach = min(spot.level, face_of(item).y1 + 0.06), facing, 0.15 + 0.6 * turn
+            level, side, reach = min(spot.level, face_of(item).y1 + 0.06) + 0.3 * turn, facing, 0.15
         bottom = min(parent.y0 + level * parent.height + height / 2, parent.y1)
         return Box.standing(parent.x + side * (parent.width / 2 + reach * width), bottom, width, height)
     ahead = spot.ahead if of == 1 else min(max(spot.width, 1.05), 1.2) * (0.5 - (turn + 0.5) / of)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from taletorium.layout.geometry import SLIP, miss
 from taletorium.layout.resting import resting_link, resting_relation
-from taletorium.layout.scene import Item, Link
+from taletorium.layout.scene import HORIZON, Box, Item, Link
 from taletorium.layout.spots import Spot, level_of, spot_for
 from taletorium.layout.traits import WEARABLE, Traits, Zone
 
@@ -17,7 +17,7 @@ SHARERS = 4
 DEEPEST = 5
 PORTABLE, ROOMY = 0.27, 0.2
 HOLLOW = ("vessel", "hat", "shoes")
-NEAR_ITS_SPOT = 0.3
+AT_ITS_SPOT, NEAR_ITS_SPOT = 0.04, 0.3
 
 
 class Attachment(NamedTuple):
@@ -45,6 +45,9 @@ class Staging:
     def family(self, item: int) -> list[int]:
         """The item and all that rests on it."""
         return [item, *(member for child in self.children(item) for member in self.family(child))]
+
+    def has_being(self, item: int) -> bool:
+        return any(self.traits[member].is_being for member in self.family(item))
 
     def storeys(self, item: int) -> int:
         """How many stand on one another, from this one up."""
@@ -141,15 +144,24 @@ def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
     is_cramped = traits[parent].true_extent < min(traits[child].true_extent, ROOMY)
     if not is_kept and len(staging.sharers(parent, spot)) >= (1 if is_cramped and traits[child].is_being else SHARERS):
         return False
-    if not is_kept and (was := items[child].box) and (support := items[parent].box):
-        level = level_of(spot, items[parent].outline, spot.ahead)
-        stray = abs(was.y1 - support.y0 - level * support.height) / max(support.height, was.height)
-        boxes = {child: was, parent: support}
-        holds = miss(boxes[link.subject], link.relation, boxes[link.object]) <= SLIP
+    if (was := items[child].box) and (support := items[parent].box):
         is_by_a_child = not (items[child].may_settle and items[parent].may_settle)
-        is_kept = bool(holds and (stray < NEAR_ITS_SPOT or is_by_a_child))
+        stray = 0 if is_by_a_child else _stray(was, spot, items[parent], support)
+        boxes = {child: was, parent: support}
+        holds = miss(boxes[link.subject], link.relation, boxes[link.object]) <= SLIP * is_by_a_child
+        # One who only happens to stand before a bridge or a hill is not on it.
+        if is_kept and was.y1 > HORIZON + 0.08 and stray > AT_ITS_SPOT:
+            return False
+        is_kept = is_kept or bool(holds and stray < NEAR_ITS_SPOT)
     staging.attachments[child] = Attachment(parent, spot, is_kept)
     return True
+
+
+def _stray(box: Box, spot: Spot, parent: Item, support: Box) -> float:
+    """How far its feet are from the level of its spot, in shares of the taller box."""
+    ahead = (box.x - support.x) / support.width * (-1 if parent.flipped else 1)
+    level = support.y0 + level_of(spot, parent.outline, ahead) * support.height
+    return max(box.y1 - level, 0 if spot.is_behind else level - box.y1) / max(support.height, box.height)
 
 
 def _as_before(staging: Staging, stated: list[Link]) -> Iterator[Link]:
@@ -161,12 +173,15 @@ def _as_before(staging: Staging, stated: list[Link]) -> Iterator[Link]:
         for parent in sorted(on_stage, key=lambda other: on_stage[other].area):
             if child not in movers and parent != child and {child, parent} not in pairs:
                 relation = resting_relation(box, staging.traits[child], on_stage[parent], staging.traits[parent])
-                if relation and not staging.traits[parent].is_label and not _is_a_place(staging.traits[parent]):
+                if relation and _can_still_bear(parent, child, staging):
                     yield resting_link(child, relation, parent)
 
 
-def _is_a_place(traits: Traits) -> bool:
-    return traits.is_setting or traits.shape == "place"
+def _can_still_bear(parent: int, child: int, staging: Staging) -> bool:
+    """Whoever was in the sock gets out when someone else puts it on."""
+    traits, attachment = staging.traits[parent], staging.attachments.get(parent)
+    is_taken = attachment and attachment.spot.is_fitted and staging.traits[child].is_being
+    return not (traits.is_label or traits.is_setting or traits.shape == "place" or is_taken)
 
 
 def _by_nature(staging: Staging) -> Iterator[Link]:
