@@ -150,7 +150,7 @@ def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
         boxes = {child: was, parent: support}
         holds = miss(boxes[link.subject], link.relation, boxes[link.object]) <= SLIP * is_by_a_child
         # One who only happens to stand before a bridge or a hill is not on it.
-        if is_kept and was.y1 > HORIZON + 0.08 and stray > AT_ITS_SPOT:
+        if is_kept and was.y1 > HORIZON + 0.08 and stray > AT_ITS_SPOT and traits[parent].zone != Zone.FLAT:
             return False
         is_kept = is_kept or bool(holds and stray < NEAR_ITS_SPOT)
     staging.attachments[child] = Attachment(parent, spot, is_kept)
