@@ -10,6 +10,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="Run the long forms, as benchmarks/resilience.py does.")
+
+
+@pytest.fixture
+def is_long(request):
+    return request.config.getoption("--long")
+
+
 @pytest.fixture(scope="session")
 def start(tmp_path_factory):
     """Starts `taletorium serve` with these arguments, for the rest of the run."""
@@ -47,7 +56,9 @@ def start_gateway(start, models, tmp_path_factory):
         addresses = {name: server.address for name, server in models.items()} | addresses
         options = [*options, *(part for name, address in addresses.items() for part in (f"--{name}-address", address))]
         url = database if isinstance(database, str) else f"sqlite:///{database}"
-        return start("gateway", "--database", url, *keys, *options, environment=environment).ready()
+        server = start("gateway", "--database", url, *keys, *options, environment=environment)
+        server.database = url
+        return server.ready()
 
     return start_one
 

@@ -19,13 +19,14 @@ from programs import installed
 
 class Postgres:
     def __init__(self):
-        self.folder, self._user = Path(mkdtemp(prefix="taletorium-postgres-")), {}
+        self.folder, self._as_user = Path(mkdtemp(prefix="taletorium-postgres-")), []
         if os.geteuid() == 0:  # PostgreSQL will not run as root, and no other user can read root's cache
-            self._user = {"user": "nobody", "group": 65534, "extra_groups": []}
+            # Popen's own `user` needs a full fork, which gRPC's threads do not survive.
+            self._as_user = ["setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"]
             shutil.chown(self.folder, "nobody")
-        self.programs = installed("postgresql=17", for_all_users=bool(self._user))
+        self.programs = installed("postgresql=17", for_all_users=bool(self._as_user))
         initdb = [self.programs / "initdb", "data", "--no-sync", "--no-locale", "-EUTF8", "-Atrust", "-Utales"]
-        subprocess.run(initdb, cwd=self.folder, check=True, stdout=subprocess.DEVNULL, **self._user)
+        subprocess.run([*self._as_user, *initdb], cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.start()
@@ -33,7 +34,7 @@ class Postgres:
     def start(self):
         command = [self.programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log, **self._user)
+            self.process = subprocess.Popen([*self._as_user, *command], cwd=self.folder, stdout=log, stderr=log)
         eventually(self._answers)
 
     def url(self, name):

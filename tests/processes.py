@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import grpc
+import psutil
 import pytest
 
 from taletorium.v1 import tale_pb2 as api
@@ -28,6 +29,7 @@ KEYS = ["--secret-key", SECRET_KEY, "--public-key", PUBLIC_KEY]
 COMMAND = [sys.executable, "-m", "taletorium.cli"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TALETORIUM_")}
 PATIENCE = 600
+CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_reconnect_backoff_ms", 500)]
 
 
 def run(*arguments, stdin=None):
@@ -45,12 +47,14 @@ def eventually(check):
 
 class Server:
     def __init__(self, log: Path, *arguments, environment=None):
-        self.log = log
-        command = [*COMMAND, "serve", "--grpc-port", "0", "--http-port", "0", "--threads", "1", *map(str, arguments)]
-        with log.open("w") as stream:
-            self.process = subprocess.Popen(
-                command, stdout=stream, stderr=stream, env=ENVIRONMENT | (environment or {})
-            )
+        self.log, self._arguments, self._environment = log, arguments, ENVIRONMENT | (environment or {})
+        self._start(grpc_port=0, http_port=0)
+
+    def _start(self, grpc_port, http_port):
+        options = ["--grpc-port", grpc_port, "--http-port", http_port, "--threads", 1, *self._arguments]
+        with self.log.open("w") as stream:
+            command = [*COMMAND, "serve", *map(str, options)]
+            self.process = subprocess.Popen(command, stdout=stream, stderr=stream, env=self._environment)
 
     def _alive(self):
         assert self.process.poll() is None, self.log.read_text()
@@ -61,7 +65,7 @@ class Server:
             lambda: self._alive() and re.search(r'gRPC on (\S+), HTTP on ([^\s"]+)', self.log.read_text())
         )
         self.address, self.url = found[1], f"http://{found[2]}"
-        self.channel = grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)])
+        self.channel = grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
         self.stub = TaleServiceStub(self.channel)
         return self
 
@@ -91,6 +95,16 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def restart(self):
+        """SIGKILL, and a new process on the same ports."""
+        self.kill()
+        self._start(*(place.rpartition(":")[2] for place in (self.address, self.url)))
+        self.ready()
+        grpc.channel_ready_future(self.channel).result(PATIENCE)
+
+    def megabytes(self):
+        return psutil.Process(self.process.pid).memory_info().rss / 1e6
 
 
 class Tale:

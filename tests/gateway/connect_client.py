@@ -2,19 +2,24 @@
 
 import json
 import struct
-import urllib.request
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 
+from processes import PATIENCE
 from taletorium.v1 import tale_pb2 as api
 
 SERVICE = api.DESCRIPTOR.services_by_name["TaleService"]
 
 
+@contextmanager
 def open_call(server, call, data, headers, codec="json"):
     is_stream = SERVICE.methods_by_name[call].server_streaming
     body = struct.pack(">BI", 0, len(data)) + data if is_stream else data
     content_type = ("content-type", f"application/{'connect+' * is_stream}{codec}")
-    url = f"{server.url}/{SERVICE.full_name}/{call}"
-    return server.open(urllib.request.Request(url, body, dict([*headers, content_type])))
+    with closing(HTTPConnection(server.url.removeprefix("http://"), timeout=PATIENCE)) as connection:
+        connection.request("POST", f"/{SERVICE.full_name}/{call}", body, dict([*headers, content_type]))
+        with connection.getresponse() as response:
+            yield response
 
 
 def frames(response):

@@ -64,6 +64,7 @@ def test_create_tale(gateway, fields, words):
         ("RemoveCharacter", {"node_id": "nobody"}, "NOT_FOUND", "node_id"),
         ("GetPicture", {"page_number": 2}, "NOT_FOUND", "no page 2"),
         ("GetTale", {"page_token": "²"}, "INVALID_ARGUMENT", "page_token"),
+        ("ShareTale", {"request_id": "a\0b"}, "INVALID_ARGUMENT", "request_id has a control character"),
         ("WatchTale", {"after_sequence": 9}, "OUT_OF_RANGE", "after_sequence"),
     ],
 )

@@ -13,16 +13,17 @@ from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text, update
 
 from taletorium.gateway import database as database_module
-from taletorium.gateway import leases, retention, schema, shelf
+from taletorium.gateway import leases, retention, retries, schema, shelf
 from taletorium.gateway.database import Database
 from taletorium.gateway.leases import Claim
 from taletorium.gateway.log import Lease, Position, TaleLog
 from taletorium.gateway.round_trip import MadePage
 from taletorium.gateway.watching import Cursor
+from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
 from taletorium.v1.checkpoint_pb2 import Checkpoint, PageOrder
 from taletorium.v1.page_pb2 import Node, Page
-from taletorium.v1.tale_pb2 import Tale, TaleEvent
+from taletorium.v1.tale_pb2 import Tale, TaleEvent, UndoMoveRequest
 
 
 @pytest.fixture
@@ -156,6 +157,23 @@ async def test_a_watcher_holds_little_however_far_behind_it_is(database):
         batches.append(news)
     assert [event.sequence for batch in batches for event in batch] == list(range(1, 47))
     assert [len(batch) for batch in batches] == [32, 10, 2, 1, 1]
+
+
+async def test_a_page_takes_only_so_many_moves_and_bytes(database, monkeypatch):
+    monkeypatch.setattr(limits, "MOVES_ON_A_PAGE", 2)
+    tale_id = await add_tale(database)
+
+    async def move(size):
+        store = partial(retries.store_move, request=UndoMoveRequest(), move=lambda _: TaleEvent(sentence="x" * size))
+        await database.write(tale_id, store)
+
+    await move(1), await move(1)
+    with pytest.raises(Refusal, match="2 moves"):
+        await move(1)
+    await commit(database, tale_id, (await claim(database, tale_id, "one")).lease)
+    await move(limits.MOVE_BYTES_ON_A_PAGE)
+    with pytest.raises(Refusal, match="16 MB"):
+        await move(1)
 
 
 async def test_postgres_wakes_the_other_gateways(postgres):

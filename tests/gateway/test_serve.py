@@ -1,16 +1,22 @@
 """What `serve` prints, and whom it lets in. Every server here listens on loopback."""
 
+import http.client
 import re
 import socket
+import ssl
 import urllib.request
+from contextlib import closing
 from types import SimpleNamespace
 
+import grpc
 import psutil
 import pytest
+import trustme
 
-from processes import eventually, refused, run
+from processes import CHANNEL_OPTIONS, Tale, eventually, refused, run
 from taletorium.cli import classroom
 from taletorium.v1 import tale_pb2 as api
+from taletorium.v1.tale_pb2_grpc import TaleServiceStub
 
 CREATE = "/taletorium.v1.TaleService/CreateTale"
 
@@ -50,6 +56,43 @@ def test_the_link_is_on_the_busiest_real_network(monkeypatch):
     assert classroom.reachable_hosts(classroom.EVERY_ADDRESS) == ["192.168.1.20", "172.17.0.1"]
 
 
+def test_tls_covers_both_ports(start, models, tmp_path):
+    authority = trustme.CA()
+    issued = authority.issue_cert("127.0.0.1")
+    issued.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
+    issued.private_key_pem.write_to_path(tmp_path / "key.pem")
+    options = ["--tls-cert", tmp_path / "cert.pem", "--tls-key", tmp_path / "key.pem"]
+    options += [part for name, server in models.items() for part in (f"--{name}-address", server.address)]
+    server = start("gateway", "--database", f"sqlite:///{tmp_path}/tales.db", *options).listening()
+    page = eventually(lambda: re.search(r"ready at https://(\S+)/", server.log.read_text()))[1]
+
+    with refused("UNAVAILABLE", ""):
+        Tale(server)
+    with pytest.raises((OSError, http.client.HTTPException)):
+        server.http("/readyz")
+    trusting = grpc.ssl_channel_credentials(authority.cert_pem.bytes())
+    server.stub = TaleServiceStub(grpc.secure_channel(server.address, trusting, CHANNEL_OPTIONS))
+    assert Tale(server).read().title == "The Lost Moon"
+    context = ssl.create_default_context(cadata=authority.cert_pem.bytes().decode())
+    with closing(http.client.HTTPSConnection(page, context=context)) as connection:
+        connection.request("POST", CREATE, b'{"title": "Jam"}', {"content-type": "application/json"})
+        assert b'"token"' in connection.getresponse().read()
+    server.kill()
+
+
+def test_metrics_are_not_served_through_a_proxy(gateway):
+    assert gateway.http("/metrics")[0] == 200
+    assert gateway.http("/metrics", headers=[("X-Forwarded-For", "192.0.2.1")])[0] == 404
+
+
+def test_a_retention_period_deletes_a_tale_and_ends_its_watch(start_gateway):
+    server = start_gateway(options=["--retention-days", 1 / 86_400])
+    tale = Tale(server)
+    with refused("NOT_FOUND", "no tale"):
+        next(tale.WatchTale())
+    server.kill()
+
+
 def allowed_origin(server, origin, method):
     asks = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization,x-api-key"}
     headers = {"Origin": origin, "Content-Type": "application/json"} | (asks if method == "OPTIONS" else {})
@@ -69,7 +112,12 @@ def test_only_listed_origins_may_call_from_a_browser(start_gateway, gateway):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(["gateway", "--cors-origin", "a.example/app"], "not an origin"), (["story", "--classroom"], "not for story")],
+    [
+        (["gateway", "--cors-origin", "a.example/app"], "not an origin"),
+        (["story", "--classroom"], "not for story"),
+        (["gateway", "--tls-cert", __file__], "go together"),
+        (["gateway", "--tls-cert", __file__, "--tls-key", __file__], "PEM certificate"),
+    ],
 )
 def test_a_bad_setting_is_named(arguments, words, tmp_path):
     local = ["--host", "127.0.0.1", "--grpc-port", 0, "--http-port", 0, "--database", f"sqlite:///{tmp_path}/tales.db"]

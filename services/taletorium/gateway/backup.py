@@ -21,6 +21,8 @@ def back_up(url: str, file: Path) -> int:
     """Leaves the database as it is, in whatever format it has. The file appears only once it is whole."""
     if file.exists():
         raise Refusal(f"{file} exists already, and a backup never replaces a file")
+    if not file.parent.is_dir():
+        raise Refusal(f"there is no folder {file.parent}")
     with closing(Database(url)) as source, TemporaryDirectory(dir=file.parent) as folder, _refusing("back up"):
         stored_format, unfinished = _format_of(source, source.backend.name), Path(folder, "tales.db")
         unfinished.touch(mode=0o600)

@@ -105,7 +105,8 @@ def commit_page(log: TaleLog, lease: Lease, made: MadePage, drafts: Sequence[Tal
     made.checkpoint.carried.extend(_rubbed_out_again(made))
     page = with_moves(made.page, made.checkpoint.carried)
     page.revision = log.next_sequence
-    log.forget_looks(born_on_page=page.number)
+    if page.number == log.tale.told_pages:
+        log.forget_looks(born_on_page=page.number)
     for node in made.newcomers:
         log.keep_look(node, born_on_page=page.number)
     log.release_lease()

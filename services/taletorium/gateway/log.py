@@ -98,15 +98,19 @@ class TaleLog:
         self.is_changed = True
 
     def page_state(self, number: int) -> PageState:
-        on_page = self._mine(events) & (events.c.page_number == number)
-        told_at = select(func.max(events.c.sequence)).where(on_page, events.c.checkpoint.is_not(None))
-        since = events.c.sequence >= func.coalesce(told_at.scalar_subquery(), 0)
-        query = select(events.c.body, events.c.checkpoint).where(on_page, since).order_by(events.c.sequence)
+        query = select(events.c.body, events.c.checkpoint).where(*self._since_told(number)).order_by(events.c.sequence)
         rows = self._connection.execute(query).all()
         found = [TaleEvent.FromString(row.body) for row in rows]
         if not rows or rows[0].checkpoint is None:
             return PageState(TaleEvent(page_number=number), Checkpoint(), found)
         return PageState(found[0], Checkpoint.FromString(rows[0].checkpoint), found[1:])
+
+    def last_page_extent(self) -> tuple[int, int]:
+        """How many moves it has had since it was told, and their bytes: every later move reads them all."""
+        moves = select(func.count(), func.coalesce(func.sum(func.length(events.c.body)), 0))
+        query = moves.where(*self._since_told(self.tale.told_pages), events.c.checkpoint.is_(None))
+        count, size = self._connection.execute(query).one()
+        return count, size
 
     def last_page_state(self) -> PageState:
         return self.page_state(self.tale.told_pages)
@@ -170,6 +174,11 @@ class TaleLog:
     def forget_looks(self, born_on_page: int) -> None:
         """A page that is told again may give its newcomers' ids to others."""
         self._connection.execute(delete(looks).where(self._mine(looks), looks.c.born_on_page == born_on_page))
+
+    def _since_told(self, number: int) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
+        on_page = self._mine(events) & (events.c.page_number == number)
+        told_at = select(func.max(events.c.sequence)).where(on_page, events.c.checkpoint.is_not(None))
+        return on_page, events.c.sequence >= func.coalesce(told_at.scalar_subquery(), 0)
 
     def _after(self, sequence: int, limit: int, column: ColumnElement[Any]) -> list[Any]:
         query = select(column).where(self._mine(events), events.c.sequence > sequence)

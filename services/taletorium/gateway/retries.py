@@ -34,7 +34,11 @@ def earlier_move(log: TaleLog, request: MoveRequest) -> api.TaleEvent | None:
 def store_move(log: TaleLog, request: MoveRequest, move: Move) -> api.TaleEvent:
     if earlier := earlier_move(log, request):
         return earlier
-    if len(log.last_page_state().later_events) >= limits.MOVES_ON_A_PAGE:
+    count, size = log.last_page_extent()
+    if size >= limits.MOVE_BYTES_ON_A_PAGE:
+        limit = f"{limits.MOVE_BYTES_ON_A_PAGE // 2**20} MB"
+        raise Refusal(f"the page's moves come to {limit}, which is the limit; turn the page", Code.OUT_OF_RANGE)
+    if count >= limits.MOVES_ON_A_PAGE:
         raise Refusal(f"the page has had {limits.MOVES_ON_A_PAGE:,} moves, which is the limit", Code.OUT_OF_RANGE)
     event = move(log)
     event.page_number = log.tale.told_pages

@@ -1,0 +1,94 @@
+"""Page 300 costs what page 3 does."""
+
+import time
+from contextlib import closing
+from itertools import cycle
+from statistics import median
+
+import psutil
+import pytest
+from sqlalchemy import func, select
+
+from processes import Tale, refused
+from taletorium.gateway import leases, schema, shelf
+from taletorium.gateway.database import Database
+from taletorium.gateway.log import Position, TaleLog
+from taletorium.gateway.round_trip import MadePage
+from taletorium.gateway.watching import Cursor
+from taletorium.shared.roster import ROSTER
+from taletorium.v1 import tale_pb2 as api
+from taletorium.v1.checkpoint_pb2 import Checkpoint, PageOrder
+from taletorium.v1.page_pb2 import Node, Page
+
+
+def test_the_store_takes_as_many_steps_for_page_300_as_for_page_3(tmp_path):
+    """SQLite counts its own steps, which no other load on the machine can change."""
+
+    def tell(number):
+        log, goal = TaleLog(connection, tale.id), Position(number, 0)
+        log.recall_request(f"request {number}", "hash")
+        log.remember_request(f"request {number}", "hash", goal)
+        lease = leases.claim_page(log, goal, PageOrder(), f"attempt {number}").lease
+        log = TaleLog(connection, tale.id)
+        log.looks(["n1", f"n{number}"], born_before=number)
+        leases.commit_page(log, lease, MadePage(Page(number=number), Checkpoint(), [Node(id=f"n{number}")]), [])
+        Cursor(number - 1).glance(log)
+
+    def count_step():
+        steps[-1] += 1
+
+    with closing(Database(f"sqlite:///{tmp_path}/tales.db")) as database:
+        database.migrate()
+        with database.backend.writing.begin() as connection:
+            tale, steps = shelf.add_tale(connection, api.Tale(), "", None, "hash"), []
+            connection.connection.set_progress_handler(count_step, 1)
+            for number in range(1, 301):
+                steps.append(0)
+                tell(number)
+    assert steps[299] <= 1.05 * steps[2]
+
+
+def test_a_tale_of_300_pages(request, is_long):
+    """Ten pairs of pages are timed at its end, each beside the same at the start of a new tale, under the same load.
+
+    One of a pair is a person's text, and the other is written for a wish. So are the pages between, four to one.
+    """
+    if not is_long:
+        pytest.skip("benchmarks/resilience.py runs this")
+    (gateway, _), models = map(request.getfixturevalue, ("replicas", "models"))
+    processes = [psutil.Process(server.process.pid) for server in (gateway, *models.values())]
+    kinds, costs = cycle(ROSTER), {}
+
+    def cpu_seconds():
+        return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+    def text():
+        return {"text": f"Pip met a {next(kinds)} and a {next(kinds)} by the river."}
+
+    def measure(name, tale, **fields):
+        started, used = time.monotonic(), cpu_seconds()
+        tale.advance(**fields)
+        costs.setdefault(name, []).append((time.monotonic() - started, cpu_seconds() - used))
+
+    long = Tale(gateway)
+    for number in range(1, 281):
+        long.advance(**text() if number % 5 else {"wish": f"a {next(kinds)} comes"})
+        if number % 10 == 0:
+            long.draw_boat()
+    for seed in range(10):
+        new, words, wish = Tale(gateway, seed=seed), text(), {"wish": f"a {next(kinds)} comes"}
+        new.advance(), new.advance(**text())
+        for name, tale in (("pages 3 and 4", new), ("pages 281 to 300", long)):
+            measure(f"{name}, a text", tale, **words)
+            measure(f"{name}, a wish", tale, **wish)
+    with refused("OUT_OF_RANGE", "the limit"):
+        long.advance(**text())
+    for name, found in sorted(costs.items()):
+        wall, cpu = (1000 * median(column) for column in zip(*found, strict=True))
+        print(f"\n{name}: median {wall:,.0f} ms, and {cpu:,.0f} ms of CPU in the seven services", end="")
+    with closing(Database(gateway.database)) as database, database.backend.reading.begin() as connection:
+        size = func.length(schema.events.c.checkpoint)
+        query = select(size).where(schema.events.c.tale_id == long.id, size > 0).order_by(schema.events.c.sequence)
+        sizes = connection.scalars(query).all()
+    print("\nThe largest checkpoint in each 50 pages, in bytes:", [max(sizes[n : n + 50]) for n in range(0, 300, 50)])
+    assert max(sizes[200:]) < 1.25 * max(sizes[100:200])
