@@ -3,7 +3,6 @@
 import asyncio
 import multiprocessing
 import threading
-import time
 from contextlib import closing
 from functools import partial
 
@@ -208,7 +207,7 @@ async def test_retention_deletes_only_the_tales_that_have_not_changed(database, 
     await database.run(lambda connection: connection.execute(update(schema.tales).values(change_time=1)), writes=True)
     await database.write(busy, lambda log: log.append(TaleEvent()))
     new = await add_tale(database)
-    counts = await asyncio.gather(*(retention.sweep(each, before=time.time() - 600) for each in (database, other)))
+    counts = await asyncio.gather(*(retention.sweep(each, seconds=600) for each in (database, other)))
     left = await database.run(partial(shelf.list_tales, key_hash="", after_id="", limit=10))
     assert (sum(counts), [tale.id for tale in left]) == (len(idle), [busy, new])
 

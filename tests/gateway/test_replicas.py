@@ -43,8 +43,8 @@ def test_a_deleted_tales_page_is_dropped(gateway, models):
         making = tale.AdvanceTale(text=TEXT)
         next(making)
         tale.DeleteTale()
-    with refused("NOT_FOUND", "no tale"):
-        list(making)
+        with refused("NOT_FOUND", "no tale"):
+            list(making)
 
 
 def test_a_lost_database_is_unavailable_until_it_is_back(replicas, postgres):

@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+from io import StringIO
 from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import quote
@@ -44,6 +45,9 @@ def invite(pages: list[str], key: str) -> None:
         return
     link, *others = (f"{page}#key={quote(key, safe='')}" for page in pages)
     click.echo(f"Open this link on each tablet, or scan its code:\n\n  {link}\n")
-    segno.make(link, micro=False).terminal(compact=True)
+    code = StringIO()
+    segno.make(link, micro=False).terminal(code, compact=True)
+    for line in code.getvalue().splitlines():
+        click.secho(line, fg="bright_white", bg="black")  # in a light terminal's own colours it would be a negative
     for other in others:
         click.echo(f"On this computer's other network: {other}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import resource
 import signal
 import sys
@@ -35,6 +36,8 @@ def settings_of(
 ) -> suite.Settings:
     if bool(tls_cert) != bool(tls_key):
         raise Refusal("--tls-cert and --tls-key go together")
+    if math.isnan(given["retention_days"] or 0):
+        raise Refusal("--retention-days is not a number")
     if service in MODEL_SERVICES and (classroom or tls_cert):
         option = "--classroom" if classroom else "--tls-cert"
         raise Refusal(f"{option} is for the whole suite or the gateway, not for {service}")

@@ -16,11 +16,15 @@ from taletorium.v1.page_pb2 import Node, Page
 from taletorium.v1.tale_pb2 import PageStarted, Tale, TaleEvent
 
 TALE_ID = re.compile("[0-9a-f]{1,64}")
-# Leases go by the database's clock, which all gateways share.
 CLOCKS: dict[str, ColumnElement[float]] = {
-    "sqlite": literal_column("(julianday('now') - 2440587.5) * 86400"),
+    "sqlite": literal_column("((julianday('now') - 2440587.5) * 86400)"),
     "postgresql": literal_column("extract(epoch FROM clock_timestamp())::float8"),
 }
+
+
+def clock_of(connection: Connection) -> ColumnElement[float]:
+    """Leases and ages go by the database's clock, which all gateways share."""
+    return CLOCKS[connection.dialect.name]
 
 
 class Lease(NamedTuple):
@@ -59,7 +63,7 @@ class PageState:
 class TaleLog:
     def __init__(self, connection: Connection, tale_id: str) -> None:
         self._connection, self.tale_id = connection, tale_id
-        query = select(tales, CLOCKS[connection.dialect.name].label("now")).where(tales.c.id == tale_id)
+        query = select(tales, clock_of(connection).label("now")).where(tales.c.id == tale_id)
         if connection.get_execution_options().get("writes"):
             query = query.with_for_update()  # writers take turns, which keeps sequences gapless
         row = connection.execute(query).one_or_none() if TALE_ID.fullmatch(tale_id) else None
@@ -69,7 +73,7 @@ class TaleLog:
         self.key_hash: str = row.key_hash
         self.lease = Lease(row.lease_attempt, row.lease_page, row.lease_sequence)
         self.is_leased: bool = row.lease_expires > row.now
-        self.change_time: float = row.change_time
+        self.unchanged_seconds: float = row.now - row.change_time
         self.is_changed = False
         """Whether this transaction has done anything that a watcher would see."""
         self._now: float = row.now

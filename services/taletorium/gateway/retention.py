@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -21,19 +20,21 @@ logger = logging.getLogger(__name__)
 async def keep_sweeping(database: Database, days: float) -> None:
     while True:
         with suppress(Refusal):  # the database's failure is in the log, and the next sweep tries again
-            if count := await sweep(database, before=time.time() - days * DAY_SECONDS):
+            if count := await sweep(database, days * DAY_SECONDS):
                 logger.info("deleted %d tales that had not changed for %g days", count, days)
         await asyncio.sleep(max(1, min(SWEEP_SECONDS, days * DAY_SECONDS)))
 
 
-async def sweep(database: Database, before: float) -> int:
+async def sweep(database: Database, seconds: float) -> int:
+    """Ages go by the database's clock, so that a gateway with a wrong one deletes nothing early."""
+
     def delete_if_still_old(log: TaleLog) -> bool:
-        if log.change_time < before:
+        if log.unchanged_seconds > seconds:
             log.delete()
         return log.is_changed
 
     count = 0
-    while old := await database.run(partial(shelf.unchanged_tales, since=before, limit=TALES_AT_ONCE)):
+    while old := await database.run(partial(shelf.unchanged_tales, seconds=seconds, limit=TALES_AT_ONCE)):
         for tale_id in old:
             try:
                 count += await database.write(tale_id, delete_if_still_old)

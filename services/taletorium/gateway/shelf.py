@@ -6,7 +6,7 @@ import time
 from sqlalchemy import Connection, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from taletorium.gateway.log import TaleLog, tale_of
+from taletorium.gateway.log import TaleLog, clock_of, tale_of
 from taletorium.gateway.schema import events, tales
 from taletorium.v1.checkpoint_pb2 import Checkpoint
 from taletorium.v1.story_pb2 import StoryMemory
@@ -20,10 +20,10 @@ def add_tale(connection: Connection, tale: Tale, key_hash: str, request_hash: st
     tale.create_time.GetCurrentTime()
     row = {"id": tale.id, "header": tale.SerializeToString(), "key_hash": key_hash, "request_hash": request_hash}
     unleased = {"lease_attempt": "", "lease_page": 0, "lease_sequence": 0, "lease_expires": 0}
-    untold = {"told_pages": 0, "last_sequence": 0, "change_time": time.time()}
+    untold = {"told_pages": 0, "last_sequence": 0}
     try:
         with connection.begin_nested():
-            connection.execute(insert(tales), row | unleased | untold)
+            connection.execute(insert(tales).values(change_time=clock_of(connection)), row | unleased | untold)
     except IntegrityError:  # only the insert can tell, if the two requests reach two gateways at once
         tale.id = connection.scalars(select(tales.c.id).where(tales.c.request_hash == request_hash)).one()
     log = TaleLog(connection, tale.id)
@@ -37,7 +37,8 @@ def list_tales(connection: Connection, key_hash: str, after_id: str, limit: int)
     return [tale_of(*row) for row in connection.execute(query)]
 
 
-def unchanged_tales(connection: Connection, since: float, limit: int) -> list[str]:
+def unchanged_tales(connection: Connection, seconds: float, limit: int) -> list[str]:
+    since = connection.execute(select(clock_of(connection))).scalar_one() - seconds
     return list(connection.scalars(select(tales.c.id).where(tales.c.change_time < since).limit(limit)))
 
 
