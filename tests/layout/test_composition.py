@@ -239,3 +239,16 @@ def test_what_a_child_drew_on_a_character_is_left_as_they_drew_it(word, top, edg
     page = arrange([*on_stage([hero("owl")], first, may_settle=True), drawing], ("owl", edge, word))
     assert page["owl"].box == box
     assert list(page) == (["owl", "hat"] if word == "hat" else ["sailboat", "owl"])
+
+
+@SEEDS
+def test_a_second_hero_stands_beside_what_has_room_for_one(seed):
+    edges = [(name, "on", "lantern") for name in ("person", "dragon")]
+    page = arrange([hero("person"), hero("dragon"), thing("lantern")], *edges, seed=seed)
+    assert holds(page, *edges[0])
+    assert covered(page["dragon"].box, page["lantern"].box) < 0.1
+
+
+def test_nobody_keeps_their_back_to_everyone():
+    dog = hero("dog", (0.55, 0.6, 0.865, 0.9), may_settle=True)
+    assert arrange([hero("owl", (0.15, 0.5, 0.36, 0.9), may_settle=True), dog])["dog"].flipped

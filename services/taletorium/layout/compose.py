@@ -6,9 +6,10 @@ import numpy as np
 
 from taletorium.layout.clutter import layer_of
 from taletorium.layout.facing import flips_of
-from taletorium.layout.geometry import Array
+from taletorium.layout.geometry import Array, shared_area
 from taletorium.layout.groups import Groups
 from taletorium.layout.options import options_for
+from taletorium.layout.outline import face_of
 from taletorium.layout.scene import WIDTH, Box, Item, Placement, Scene
 from taletorium.layout.search import Search
 from taletorium.layout.staging import ATTACHING, Staging, child_and_parent, stage
@@ -51,9 +52,26 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
         group.root: groups.build(group.root, rough[group.root], flips, float(group.scales[choice]))
         for group, choice in chosen
     }
-    boxes = tighten(staging, {n: box.on_canvas() for group in built.values() for n, box in group.items()})
-    back_to_front = (n for root in sorted(built, key=lambda root: _depth(root, staging, boxes)) for n in built[root])
-    return _centred([Placement(n, boxes[n].on_canvas(), flips[n]) for n in back_to_front], items)
+
+    def back_to_front(boxes: dict[int, Box]) -> list[Placement]:
+        in_order = sorted(built, key=lambda root: _depth(root, staging, boxes))
+        return [Placement(n, boxes[n].on_canvas(), flips[n]) for root in in_order for n in built[root]]
+
+    searched = {n: box.on_canvas() for group in built.values() for n, box in group.items()}
+    pages = back_to_front(tighten(staging, searched)), back_to_front(searched)
+    # No relation is worth the face of one of the cast.
+    return _centred(min(pages, key=lambda page: _hidden_faces(page, staging)), items)
+
+
+def _hidden_faces(page: list[Placement], staging: Staging) -> int:
+    count = 0
+    for depth, (number, box, flipped) in enumerate(page):
+        face = face_of(staging.items[number])
+        x = box.x + (face.x - 0.5) * box.width * (-1 if flipped else 1)
+        seen = Box.standing(x, box.y0 + face.y1 * box.height, face.width * box.width, face.height * box.height)
+        strangers = (other.box for other in page[depth + 1 :] if number not in staging.lineage(other.item))
+        count += staging.items[number].is_cast and any(shared_area(seen, other) > seen.area / 4 for other in strangers)
+    return count
 
 
 def _with_leads(items: list[Item], traits: list[Traits]) -> list[Traits]:

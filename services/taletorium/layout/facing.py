@@ -31,13 +31,15 @@ def _faces_left(number: int, staging: Staging, links: list[Link], boxes: dict[in
         other = target if number == subject else subject
         if number in staging.lineage(other) or other in staging.lineage(number):
             continue
-        is_away = relation in (("leave", "behind") if number == subject else ("follow",))  # a face must peep out
+        is_peeping = relation == "behind" and boxes[other].y0 < boxes[number].y
+        is_away = (relation == "leave" or is_peeping) if number == subject else relation == "follow"
         weight = (3 if staging.traits[other].is_being else 1) * (2 if relation in ("face", "follow", "leave") else 1)
         pull += (weight + 0.5 * (number == subject)) * (1 if (boxes[other].x > boxes[number].x) != is_away else -1)
     if pull:
         return pull < 0
     item = staging.items[number]
-    if item.box and abs(item.box.x - boxes[number].x) < UNMOVED:
-        return item.flipped
     company = [box.x for other, box in boxes.items() if other != number and staging.traits[other].is_being]
+    has_its_back_to_all = company and all((x > boxes[number].x) == item.flipped for x in company)
+    if item.box and abs(item.box.x - boxes[number].x) < UNMOVED and not has_its_back_to_all:
+        return item.flipped
     return boxes[number].x > (sum(company) / len(company) if company else WIDTH / 2 + 0.1)

@@ -20,7 +20,7 @@ def resting_relation(item: Box, traits: Traits, other: Box, other_traits: Traits
             return "wear"
         if item.area < other.area / 2 and foot > 0.35 and item.y < other.y0 + 0.7 * other.height:
             return "hold"
-    if not is_centred or foot > 1 or (traits.is_fixture and not other_traits.is_fixture):
+    if not is_centred or foot > 1 or (traits.is_fixture and other_traits.zone != Zone.FLAT):
         return None
     if other_traits.zone == Zone.FLAT:
         return "in" if other_traits.water == "water" and traits.water != "afloat" else "on"

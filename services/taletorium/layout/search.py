@@ -14,6 +14,7 @@ from taletorium.layout.traits import Zone
 SWEEPS = 4
 BROKEN_EDGE = 3.5
 FROM_PROPOSAL = 0.45
+FORGIVEN = 3.0  # of the clutter between two who both stay
 LOPSIDED, HUDDLED = 1.6, 0.5
 # The space that looks best between two related doodles. One who is behind another must be partly hidden.
 GAPS = {
@@ -100,7 +101,7 @@ class Search:
         costs = self._composition(group, boxes[others], self._in_sky[others])
         if group.can_stay:  # what was good enough for the last page is no reason to move
             is_settled = staying[others] & self._is_as_before[number] & ~self._is_pinned[others]
-            clutter[0, is_settled], costs[0] = 0, costs.min()
+            clutter[0, is_settled], costs[0] = np.maximum(clutter[0, is_settled] - FORGIVEN, 0), costs.min()
         for link in self._links[number]:
             costs += self._link_cost(link, group, boxes, staying)
         total: Array = costs + clutter.sum(1)

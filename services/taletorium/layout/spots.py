@@ -43,7 +43,7 @@ HAND = Spot(0.64, 0.8, 0.45, is_hand=True)
 RAISED = Spot(0.1, 1.3, 0.7, is_hand=True, is_fitted=True)
 
 _FITTINGS = {"window": Spot(0.82, 0.34, 0.3, 0.2), "door": Spot(1, 0.34, 0.44, -0.17)}
-_BY_SHAPE = {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK}
+_BY_SHAPE = {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK, "tuft": AMID}
 
 
 def spot_for(relation: str, child: Traits, parent: Traits, parent_item: Item) -> Spot:

@@ -61,10 +61,12 @@ class Staging:
 def stage(items: Sequence[Item], traits: Sequence[Traits], links: Sequence[Link]) -> Staging:
     staging = Staging(items, traits)
     drawn = (link for link in links if link.subject != link.object and not is_shown_by_backdrop(link, traits))
-    staging.stated = stated = list(dict.fromkeys(_as_drawn(link, traits) for link in drawn))
+    stated = list(dict.fromkeys(_as_drawn(link, traits) for link in drawn))
     attaching = sorted((link for link in stated if _can_attach(link, traits)), key=lambda x: _rank(x, traits))
     attached = [link for link in attaching if _attach(staging, link)]
-    staging.links = [link for link in stated if link not in attached]
+    left_out = [link for link in attaching if link not in attached and _is_cramped(link, staging)]
+    staging.stated = [link._replace(relation="beside") if link in left_out else link for link in stated]
+    staging.links = [link for link in staging.stated if link not in attached]
     for link in _as_before(staging, stated):
         _attach(staging, link, is_kept=True)
     for link in _by_nature(staging):
@@ -83,9 +85,9 @@ def is_shown_by_backdrop(link: Link, traits: Sequence[Traits]) -> bool:
 
 
 def _rank(link: Link, traits: Sequence[Traits]) -> tuple[int, float]:
-    """Of two supports, a being takes the roomier, and a cake its plate rather than the table."""
-    room = traits[link.object].true_extent
-    return ATTACHING[link.relation], -room if traits[link.subject].is_being else room
+    """Of two supports, a being takes the roomier, and a cake its plate rather than the table. A building comes last."""
+    room = 0 if traits[link.object].shape == "building" else traits[link.object].true_extent
+    return ATTACHING[link.relation], -room if traits[link.subject].is_being else room or 1
 
 
 def _as_drawn(link: Link, traits: Sequence[Traits]) -> Link:
@@ -105,6 +107,8 @@ def _as_drawn(link: Link, traits: Sequence[Traits]) -> Link:
             return Link(b, "above", a)
         case "on" if target.is_being and subject.shape in WEARABLE:
             return Link(b, "wear", a)
+        case "in" if target.is_being and not subject.is_being:
+            return Link(b, "hold", a)
         case "above" if target.zone == Zone.FLAT and subject.is_fixture and subject.zone != Zone.SKY:
             return Link(a, "on", b)
         case "under" if target.zone == Zone.FLAT and target.water == "water":
@@ -141,8 +145,7 @@ def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
         return False
     if len(lineage) + staging.storeys(child) > DEEPEST:
         return False
-    is_cramped = traits[parent].true_extent < min(traits[child].true_extent, ROOMY)
-    if not is_kept and len(staging.sharers(parent, spot)) >= (1 if is_cramped and traits[child].is_being else SHARERS):
+    if not is_kept and (len(staging.sharers(parent, spot)) >= SHARERS or _is_cramped(link, staging)):
         return False
     if (was := items[child].box) and (support := items[parent].box):
         is_by_a_child = not (items[child].may_settle and items[parent].may_settle)
@@ -155,6 +158,14 @@ def _attach(staging: Staging, link: Link, is_kept: bool = False) -> bool:
         is_kept = is_kept or bool(holds and stray < NEAR_ITS_SPOT)
     staging.attachments[child] = Attachment(parent, spot, is_kept)
     return True
+
+
+def _is_cramped(link: Link, staging: Staging) -> bool:
+    """A stool has room for one bear, and the next stands beside it."""
+    being, support = staging.traits[link.subject], staging.traits[link.object]
+    is_taken = any(staging.traits[other].is_being for other in staging.children(link.object))
+    is_small = support.true_extent < min(being.true_extent + 0.01, ROOMY) and support.shape != "tuft"
+    return link.relation in ("on", "ride", "in") and being.is_being and is_small and is_taken
 
 
 def _stray(box: Box, spot: Spot, parent: Item, support: Box) -> float:

@@ -22,7 +22,7 @@ MOVING, MOVING_AGAIN, SLIPPING = 1.0, 3.0, 4.0
 CROWDING, CROWDING_FACES = 4.0, 10.0
 OUT_OF_ZONE, OFF_CANVAS = 200.0, 5000.0
 CLEARANCE = 0.002  # so that rounding the boxes breaks nothing
-SMALLEST, LARGEST, LARGEST_FIXTURE = 0.6, 1.5, 3.0  # times its height
+SMALLEST, LARGEST_BEING, LARGEST, LARGEST_FIXTURE = 0.6, 1.15, 1.5, 3.0  # times its height
 
 
 def tighten(staging: Staging, boxes: dict[int, Box]) -> dict[int, Box]:
@@ -125,6 +125,6 @@ class _Programme:
             return [(box.x, box.x), (box.y1, box.y1), (box.height, box.height)]
         traits = self._staging.traits[number]
         is_roomy = traits.is_fixture or (traits.zone == Zone.SKY and traits.true_extent > BULKY)
-        largest = LARGEST_FIXTURE if is_roomy else LARGEST
+        largest = LARGEST_FIXTURE if is_roomy else LARGEST_BEING if traits.is_being else LARGEST
         least, most = (visible(box.height * times, item.aspect) for times in (SMALLEST, largest))
         return [(-np.inf, np.inf), (-np.inf, np.inf), (least, most)]

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from taletorium.layout.scene import LEAST_HEIGHT, LEAST_WIDTH, WIDTH, Item
-from taletorium.shared.catalogue import PERSON, PLACEHOLDER, built_as
+from taletorium.shared.catalogue import PERSON, PLACEHOLDER, built_as, figure_of
 from taletorium.shared.lexicon import NounClass, noun_class
 
 _TABLES = {
@@ -20,6 +20,7 @@ SMALL_EXTENTS = (0.11, 0.145)
 CAST_EXTENT = 0.33
 LONGEST = 1.5  # times its extent
 FLAT_HEIGHT = 0.34
+FAR_OFF = 0.75  # the size of a place that the backdrop shows already
 WEARABLE = ("hat", "glasses", "collar", "clothes", "shoes")
 
 
@@ -64,8 +65,9 @@ def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Trai
     zone = Zone(listed("zones") or Zone.GROUND)
     if place == "underwater" and listed("waters") == "swimming":
         zone = Zone.AIR
-    # A bat that is drawn as a baseball bat was a character only by its name.
-    is_other_sense = noun_class(item.kind) == NounClass.ANIMAL and not is_creature and item.category != PLACEHOLDER
+    # A bat to hit with, or a pitcher to pour from, was a character only by its name.
+    is_thing = not (is_creature or figure_of(figure or "") or figure == PLACEHOLDER)
+    is_other_sense = is_thing and noun_class(item.kind) in (NounClass.ANIMAL, NounClass.PERSON)
     is_being = (is_creature or item.is_cast or (item.is_character and not is_other_sense)) and zone in (
         Zone.GROUND,
         Zone.AIR,
@@ -78,7 +80,8 @@ def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Trai
         extent = PERSON_EXTENT * (true_extent / PERSON_EXTENT) ** 0.55 * item.size
     shape, water, is_label = listed("shapes"), listed("waters"), figure == PLACEHOLDER
     is_setting = not is_being and place in listed("settings").split()
-    zone = Zone.DISTANCE if is_setting and zone in (Zone.GROUND, Zone.SCENERY) else zone
+    zone = Zone.DISTANCE if is_setting and zone in (Zone.GROUND, Zone.SCENERY, Zone.FLAT) else zone
+    extent *= FAR_OFF if is_setting else 1
     water = "afloat" if water == "swimming" else water
     return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label, is_setting)
 

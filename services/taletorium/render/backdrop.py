@@ -25,6 +25,7 @@ class Place:
     shadow: str = "#cfe0b4"
     wall: str = ""
     is_starry: bool = False
+    sandbank: str = ""
 
 
 _TABLES = tomllib.loads(Path(__file__).with_name("backdrops.toml").read_text(encoding="utf-8"))
@@ -35,7 +36,7 @@ def draw_backdrop(svg: Element, setting: Setting) -> None:
     place = PLACES.get(setting.place, PLACES[""])
     weather, is_night = "" if place.wall else setting.weather, setting.time == "night"
     SubElement(svg, "rect", width=str(WIDTH), height=str(HEIGHT), fill=place.wall or _sky(setting, place))
-    if place.is_starry or (is_night and not place.wall):
+    if place.is_starry or (is_night and not place.wall and weather not in ("rain", "storm")):
         _scatter(svg, "h0", count=36, bottom=HORIZON - 40, color="#fffbe3", width=6)
     clouds = [RAIN_CLOUDS] if weather in ("rain", "storm") else [] if place.wall or is_night else [CLOUDS]
     for entry in (*clouds, *place.scenery):
@@ -51,15 +52,16 @@ def draw_backdrop(svg: Element, setting: Setting) -> None:
 def draw_shadows(svg: Element, page: Page) -> None:
     """A patch under each doodle that stands on the ground. One that rests on another, or lies flat, has none."""
     place = PLACES.get(page.setting.place, PLACES[""])
-    color = _in_this_light(place.shadow, page.setting, place)
     for node in page.nodes:
         box, middle = node.box, (node.box.x0 + node.box.x1) / 2
         is_borne = any(
             other.box.x0 < middle < other.box.x1 and other.box.y0 < box.y1 < other.box.y1 for other in page.nodes
         )
         if box.y1 > HORIZON_SHARE + 0.04 and box.y0 < box.y1 - (box.x1 - box.x0) / 2 and not is_borne:
-            radius = 0.46 * (box.x1 - box.x0) * WIDTH
-            shape = {"cx": middle * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 14)}
+            is_ashore = place.sandbank and node.category not in _TABLES["afloat"]
+            color = _in_this_light(place.sandbank if is_ashore else place.shadow, page.setting, place)
+            radius = (0.8 if is_ashore else 0.46) * (box.x1 - box.x0) * WIDTH
+            shape = {"cx": middle * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 22)}
             SubElement(svg, "ellipse", {name: f"{value:.0f}" for name, value in shape.items()}, fill=color)
 
 
