@@ -70,6 +70,7 @@ def readme_pictures(child, title, out):
 @click.option("--seed", default=7, show_default=True)
 @click.option("--every-screen", "is_tour", is_flag=True, help="At each size, in place of the README's two.")
 def main(link, out, title, seed, is_tour):
+    out.mkdir(parents=True, exist_ok=True)
     with sync_playwright() as playwright:
         child = Child(launch_chromium(playwright), seed)
         child.page.goto(link)

@@ -106,7 +106,7 @@ def test_a_finger_and_a_pen_draw_and_a_resting_palm_does_not(new_child, gateway,
     for kind, point in ("mousePressed", at(0.1, 0.1)), ("mouseMoved", at(0.4, 0.1)), ("mouseReleased", at(0.4, 0.1)):
         device.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "pointerType": "pen", **point})
     touch("touchEnd")
-    child.press("Something else")
+    child.press("Type it")
     child.answer("flag")
 
     expect(child.doodle("flag")).to_have_count(1)
@@ -119,7 +119,7 @@ def test_refused_words_and_drawings_come_back_to_be_mended(new_child, gateway, t
     child = new_child().join(gateway.url, tale)
     child.press("Draw")
     child.draw()
-    child.press("Something else")
+    child.press("Type it")
     child.answer(UNFIT)
     expect(child.page.get_by_role("alert")).to_contain_text("don’t fit in a fairy tale")
     expect(child.page.locator(".pad .ink")).to_have_count(len(BOAT))
@@ -173,7 +173,7 @@ def test_markup_in_every_field_stays_text(at_home, gateway):
 
     child.press("Draw")
     child.draw()
-    child.press("Something else")
+    child.press("Type it")
     child.answer("<b>boat</b>")
     expect(child.handle("<b>boat<.b>")).to_be_visible()
     expect(child.picture).to_contain_text("<b>boat</b>")

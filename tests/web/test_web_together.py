@@ -17,7 +17,7 @@ def drawings(tale):
 def add_drawing(child, word, left=0.05):
     child.press("Draw")
     child.draw([([0, 250, 120, 0], [250, 250, 0, 250])], left=left, top=0.05, side=0.15)
-    child.press("Something else")
+    child.press("Type it")
     child.answer(word)
 
 

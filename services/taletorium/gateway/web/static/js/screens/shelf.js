@@ -36,7 +36,7 @@ export async function shelfScreen() {
 export async function cover(tale, tag, attributes) {
   const picture = await loadPicture(tale.id, 1);
   const colour = [...tale.id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COVER_COLOURS;
-  const title = html("span", { class: "title" }, tale.title);
+  const title = html("span", { class: "title" }, html("span", {}, tale.title));
   const art = html("span", { class: "art" }, picture ? svgImage(picture.svg) : icon("star"));
   return html(tag, { class: `cover colour-${colour}`, ...attributes }, art, title);
 }

@@ -17,7 +17,7 @@ const sketches = new Map();
 export class Guesses {
   #cards = html("div", { class: "cards" });
   #hint = html("p", { class: "hint" }, icon("pencil"), "Draw anything you like!");
-  #other = button("letters", "Something else", () => this.askForWord());
+  #other = button("letters", "Type it", () => this.askForWord());
   element = html("div", { class: "guesses", role: "group", "aria-label": "What is it?" }, this.#hint, this.#cards);
   /** What the drawing will be called. If empty, the gateway guesses. */
   word = "";
