@@ -60,8 +60,9 @@ class Child:
         self.sees_page(1)
 
     def sees_page(self, number):
-        expect(self.page.get_by_role("img", name=f"Page {number} of")).to_be_visible()
-        expect(self.picture).to_be_visible()
+        """Both at once: the number also shows while a page is only asked for."""
+        book = self.page.locator(".book", has=self.page.get_by_role("img", name=f"Page {number} of"))
+        expect(book.locator(".picture > svg")).to_be_visible()
 
     def turn_to(self, number):
         self.press("Next")
