@@ -183,9 +183,10 @@ def test_markup_in_every_field_stays_text(at_home, gateway):
     child.sees_page(2)
     stays_text()
     child.press("Write")
-    child.answer(f"Pip read </svg></p>{MARKUP} aloud.")
+    text = f"The owl and the dragon sat under a tree and read a story book. It said </svg></p>{MARKUP} on the cover."
+    child.answer(text)
     child.sees_page(3)
-    expect(child.words).to_have_text(f"Pip read </svg></p>{MARKUP} aloud.")
+    expect(child.words).to_have_text(text)
     stays_text()
 
     child.page.goto(f"{gateway.url}/#/end/{tale_on_screen(child, gateway).id}")
