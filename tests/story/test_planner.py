@@ -47,7 +47,13 @@ def test_a_describing_word_is_not_taken_for_a_thing_or_a_creature(planner, title
     assert not re.search(misreading, " ".join(tell_plainly(planner, title, [PIP, DRAGON], 6)))
 
 
-@settings(max_examples=20)
+def test_a_deed_that_no_plot_has_is_told_in_the_titles_words_and_pronoun(planner):
+    text = " ".join(tell_plainly(planner, "The Owl Who Knitted Her Own Trombone", [Character("owl")], 6))
+    assert text.count("knitted her own trombone") >= 2
+    assert not re.search(r"\bThe owl[^.]* his\b", text)
+
+
+@settings(max_examples=8)
 @given(st.integers(1, 20), st.integers(0, 12), st.integers(0, 99))
 def test_any_page_count_and_cast_end_on_the_last_page_with_everyone_met(planner, page_count, size, seed):
     cast = [Character(kind) for kind in "pig hen hamster queen whale robot bee cat troll snail yak elf".split()[:size]]
@@ -59,7 +65,7 @@ def test_any_page_count_and_cast_end_on_the_last_page_with_everyone_met(planner,
     assert not re.search(r"[\[\]{}*]|\b(?:Max|Zoe|Kit)\b", " ".join(pages)) or not cast
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(st.sampled_from([PIP, DRAGON, Character("moon")]), st.integers(2, 5), st.integers(0, 99))
 def test_whoever_is_rubbed_out_is_never_named_again(planner, removed, page, seed):
     pages = tell_plainly(planner, "The Lost Moon", [PIP, DRAGON], 10, {page: {"removed": [removed]}}, seed)

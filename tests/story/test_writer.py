@@ -52,6 +52,7 @@ def test_the_last_resort_comes_when_no_try_can_pass(writer):
         ("Max saw a <b>boat.", ["markup"]),
         ("Max saw a boat gettingallclose.", ["unknown word"]),
         ("Max saw a boat and a troll.", ["gone"]),
+        ("Max did not see a boat.", ["denied"]),
         ("Max saw a cake.", ["missing"]),
     ],
 )

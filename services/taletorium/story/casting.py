@@ -15,6 +15,9 @@ OPPOSITE = {"he": "she", "she": "he"}
 # What each misfit costs, beside a title's likeness to a plot's.
 UNMET_NEED = 0.4
 DOUBLE = 0.3
+"""For someone else in the plot who goes by the same word."""
+KINSMAN = 0.08
+"""For someone else of a named member's kind."""
 IN_THE_CHORUS = 0.08
 """For one of the cast who has no part though a part is free, or in a plot that has no lines for a chorus."""
 OTHER_KIND = 0.02
@@ -64,8 +67,13 @@ def assign_parts(plot: Plot, cast: Sequence[Character], titled: Mapping[int, int
     misfit = sum(misfits[pair] for pair in part_of.items()) + UNMET_NEED * (bool(cast) and 0 not in part_of)
     misfit += IN_THE_CHORUS * (min(idle, free) if plot.is_open else idle) + STRANGER * free
     replaced = {word for part in part_of.values() for word in _words_for(plot.parts[part])}
-    doubles = sum(word not in replaced and plot.uses(word) > 0 for member in cast for word in _words_for(member))
-    return part_of, misfit + DOUBLE * doubles
+    doubles = [
+        DOUBLE if word == member.word else KINSMAN
+        for member in cast
+        for word in _words_for(member) - replaced
+        if plot.uses(word)
+    ]
+    return part_of, misfit + sum(doubles)
 
 
 def roles_for(plot: Plot, cast: Sequence[Character], part_of: Mapping[int, int]) -> list[Role]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from taletorium.story.words import content_words, mentions, tokens
+from taletorium.story.words import content_words, mentions, stem, tokens
 
 LONGEST_SENTENCE = 45
 REPEAT_LENGTH = 5
@@ -32,7 +32,7 @@ def faults(sentence: str, told: str, names: str, absent: Sequence[str]) -> Itera
 def echoes(sentence: str) -> bool:
     """ "She had a house in the house" is how a small model runs out of ideas. "Splish, splish" is not."""
     bare = re.sub(r"\b(\w+)(?:(?:,| and| or)? \1\b)+", r"\1", sentence.lower())
-    return any(times > 1 for times in Counter(content_words(bare)).values())
+    return any(times > 1 for times in Counter(map(stem, content_words(bare))).values())
 
 
 def _runs(words: list[str]) -> list[tuple[str, ...]]:

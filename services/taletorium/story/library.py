@@ -11,11 +11,10 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from taletorium.shared.encoders import sentence_encoder
-from taletorium.shared.lexicon import noun_class
 from taletorium.shared.seeds import derive_seed
 from taletorium.story.casting import assign_parts
 from taletorium.story.plots import Character, Plot, load_plots
-from taletorium.story.slots import SLOT_CLASSES
+from taletorium.story.slots import SLOT_CLASSES, is_thing
 from taletorium.story.titles import Reading, plot_readings, readings
 from taletorium.story.words import content_words, stem, tokens
 
@@ -104,11 +103,15 @@ def _judged(plot: Plot, own_title: Reading, reading: Reading, score: float, page
     named, parts = reading.titled, own_title.titled
     spare = [part for part in range(len(plot.parts)) if part not in parts]
     part_of, misfit = assign_parts(plot, reading.cast, dict(zip(named, [*parts, *spare], strict=False)))
+    if own_title.rest != reading.rest and len(named) > len(parts):
+        score -= SOMEONE_UNTITLED  # "Afraid of Cats" is not "Afraid of Water" with a cat in it
     score -= misfit + SOMEONE_UNTITLED * len(named[len(parts) :]) + PART_UNTITLED * len(parts[len(named) :])
     promised = {stem(word) for title in plot.titles for word in tokens(title)}
     for word in (word for word in content_words(reading.rest) if stem(word) not in plot.stems):
-        is_thing = (found := noun_class(word)) and found.is_drawable
-        score -= WORD_UNTOLD * bool(is_thing) if stem(word) in promised else THING_UNTOLD if is_thing else WORD_UNTOLD
+        if stem(word) in promised:
+            score -= WORD_UNTOLD * is_thing(word)
+        else:
+            score -= THING_UNTOLD if is_thing(word) else WORD_UNTOLD
     return Choice(plot, reading, part_of, score - PAGE_TOO_MANY * max(0, len(plot.pages) - plot.is_open - pages))
 
 

@@ -13,7 +13,7 @@ NOUNS, _HYPERNYMS = (
     for table in ("nouns", "hypernyms")
 )
 _NO_ARTICLE = frozenset(_TABLE["no_article"].split())
-SLOT_CLASSES = frozenset([*NOUNS, "anything", "title"])
+SLOT_CLASSES = frozenset([*NOUNS, "anything", "title", "deed"])
 _NOUN_CLASSES = [name for name in NOUNS if name not in ("colour", "action")]
 
 # What it costs, beside a title's likeness to a plot's, to put a noun in the slot of another class.
@@ -42,12 +42,15 @@ def can_fill(word: str) -> bool:
     """Whether it is a noun that can take "a" or "the". One that WordNet lacks must not look like another word."""
     if word in _NO_ARTICLE or word.isdigit():
         return False
-    return _is_listed(singular(word)) or is_noun(singular(word)) or not word.endswith(("ed", "ing", "y", "est", "ful"))
+    return (
+        _is_listed(_singular(word)) or is_noun(_singular(word)) or not word.endswith(("ed", "ing", "y", "est", "ful"))
+    )
 
 
 def noun_filler(before: str, noun: str, after: str = "") -> Filler:
     """For "purple socks", "soup" or "box of dreams": the words before the noun, the noun, and those after it."""
-    one = noun if noun in MEASURES or _is_listed(noun) or (is_noun(noun) and noun.endswith("us")) else singular(noun)
+    before = before.removeprefix("great").strip()  # "The Great Cake Race" has only a cake
+    one = noun if noun in MEASURES or _is_listed(noun) or (is_noun(noun) and noun.endswith("us")) else _singular(noun)
     found = _class_of(f"{before.rpartition(' ')[2]} {one}".strip(), one)
     classes = {"anything": ANYTHING} | STRETCHES.get(found, {}) | {found: 0.0}
     whole = f"{before} {one} {after}".strip()
@@ -58,6 +61,16 @@ def noun_filler(before: str, noun: str, after: str = "") -> Filler:
 
 def plain_filler(words: str, slot_class: str) -> Filler:
     return Filler(words, words, {slot_class: 0.0})
+
+
+def is_thing(word: str) -> bool:
+    found = noun_class(_singular(word))
+    return _is_listed(_singular(word)) or bool(found and found.is_drawable)
+
+
+def _singular(word: str) -> str:
+    """WordNet lacks some listed nouns, such as "welly"."""
+    return word[:-3] + "y" if word.endswith("ies") and _is_listed(word[:-3] + "y") else singular(word)
 
 
 def _is_listed(noun: str) -> bool:

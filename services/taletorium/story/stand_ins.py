@@ -29,7 +29,9 @@ MARK = re.compile(
     r"|\b(?P<word>Max|Zoe|Kit|(?i:her\*|(?:he|him|his|himself|she|her|hers|herself)\b))(?![a-z])"
     r"(?:(?P<between>(?:'s|(?<=[Hh]is)|(?<=[Hh]er)) (?:own |other )?)(?P<body>hands?|mouth)\b)?"
 )
-AFTER_A_DESCRIPTION = re.compile(r"\b(?:(?:[Aa]n?|[Tt]he) (?:very )?(?:\w+ed|\w{3,}y|small|real)|real|another) $")
+AFTER_A_DESCRIPTION = re.compile(
+    r"\b(?:(?:[Aa]n?|[Tt]he) (?:very )?(?:\w+ed|\w{3,}y|small|real)|real|another|no more) $"
+)
 """As in "a very tangled Zoe", where she needs no article of her own."""
 AFTER_A_POSSESSIVE = re.compile(r"[.,!?:;\"]| (?:and|or|to|in|on|was|were|too|with|for|as|at|all)\b")
 

@@ -27,8 +27,11 @@ PLAIN_MODIFIER = 0.06
 """For a colour or a size that is only carried along: a purple sock is purple enough in any plot."""
 MODIFIER = 0.2
 PLACE = 0.1
+PLACE_ALONE = 0.2
+"""A title that says only where it happens is better served by a plot about that place."""
+DEED = 0.24
 WHOLE_TITLE = 0.55
-EPITHET = 0.02
+EPITHET = 0.12
 GUEST = 0.04
 
 PLAIN_MODIFIERS = frozenset([*COLORS, *"little big small old new spotty stripy wooden special great".split()])
@@ -37,6 +40,7 @@ DESCRIBING_CREATURES = frozenset("giant baby super monster".split())
 NUMBERS = frozenset("two three four five six seven eight nine ten".split())
 SILENT = frozenset("the a an and s who that my our his her their very story tale".split())
 PLACE_WORDS = frozenset("on in at under inside".split())
+POSSESSIVES = {"his": "he", "her": "she"}
 BEFORE_AN_ACTION = frozenset(["to", "not"])
 CONTRACTIONS = {
     r"\bcan'?t\b|\bcannot\b": "could not",
@@ -78,13 +82,14 @@ def readings(title: str, cast: Sequence[Character]) -> list[Reading]:
     found = (
         reading
         for titled in (plain, *_without_epithets(plain))
-        for peopled in (titled, *_with_creatures(titled))
+        for peopled in map(_with_pronoun, (titled, *_with_creatures(titled)))
         for described in (peopled, *_with_traits(peopled))
         for placed in (described, *_with_place(described))
         for reading in (placed, *_with_noun(placed), *_with_colour(placed), *_with_action(placed))
     )
     whole = Reading((), plain.cast, plain_filler(title.replace('"', "'"), "title"), cost=WHOLE_TITLE)
-    return [*islice(found, MOST_READINGS), *([whole] if title else [])]
+    deeds = (deed for peopled in (plain, *_with_creatures(plain)) for deed in _with_deed(_with_pronoun(peopled), title))
+    return [*islice(found, MOST_READINGS), *deeds, *([whole] if title else [])]
 
 
 def _words(title: str) -> list[str]:
@@ -122,6 +127,26 @@ def _with_given_name(reading: Reading) -> Reading:
     return replace(reading.cut(0, 1, 0, 0), cast=(named, *reading.cast[1:]))
 
 
+def _with_pronoun(reading: Reading) -> Reading:
+    """In "How the Zebra Got Her Stripes", the zebra is a she."""
+    pronouns = [POSSESSIVES[str(word)] for word in reading.words if word in POSSESSIVES]
+    if not (pronouns and reading.titled):
+        return reading
+    cast, who = list(reading.cast), reading.titled[0]
+    cast[who] = replace(cast[who], pronoun=cast[who].pronoun or pronouns[0])
+    return replace(reading, cast=tuple(cast))
+
+
+def _with_deed(reading: Reading, title: str) -> Iterator[Reading]:
+    """ "The Dragon Who Sneezed Bubbles", for a plot that takes any deed in the past tense."""
+    found = re.search(r"(?i)\b(?:who|that) ((?:was\b|\S*[^s\s](?!\S)).*?)[.!?]*$", title.replace('"', "'"))
+    before = reading.words[: next((at for at, word in enumerate(reading.words) if word in ("who", "that")), 0)]
+    if found and before and isinstance(before[-1], int):
+        names = {word.lower(): word for member in reading.cast for word in member.name.split()}
+        deed = " ".join(names.get(word, word) for word in found[1].lower().split())
+        yield replace(reading, words=before[-1:], filler=plain_filler(deed, "deed"), cost=reading.cost + DEED)
+
+
 def _without_epithets(reading: Reading) -> Iterator[Reading]:
     """ "Captain Bob", "the Frog Prince" and "Three Kittens" each mean only someone of the cast."""
     epithets = [at for at, word in enumerate(reading.words) if _is_epithet(reading.words, at)]
@@ -145,6 +170,8 @@ def _with_creatures(reading: Reading) -> Iterator[Reading]:
         following = next(iter(reading.words[at + 1 :]), "the")
         if word in DESCRIBING_CREATURES and _is_content(following) and is_noun(singular(str(following))):
             continue
+        if reading.words[at - 1 : at] == ("the",) and at > 1 and isinstance(reading.words[at - 2], int):
+            continue  # "Pip the Chef" is one person
         is_compound = at > 0 and _is_content(reading.words[at - 1]) and is_noun(f"{reading.words[at - 1]} {word}")
         start = at - is_compound
         guest = Character(" ".join([*map(str, reading.words[start:at]), singular(str(word))]))
@@ -180,7 +207,8 @@ def _with_place(reading: Reading) -> Iterator[Reading]:
         is_plain = is_plain and all(isinstance(other, str) for other in reading.words[at:])
         if is_plain and {"place", "house", "sky", "ride"} & {*noun_filler("", noun).classes}:
             where = re.sub(r"\b(?:my|our)\b", "the", " ".join([*place, noun]))
-            yield replace(reading.cut(at, len(reading.words), PLACE), where=where)
+            placed = replace(reading.cut(at, len(reading.words), PLACE), where=where)
+            yield placed if placed.rest else replace(placed, cost=placed.cost + PLACE_ALONE)
 
 
 def _with_noun(reading: Reading) -> Iterator[Reading]:
@@ -197,7 +225,15 @@ def _with_noun(reading: Reading) -> Iterator[Reading]:
             for tail in [(), *(tail for tail in tails if at + 3 == len(words))]:
                 filler = noun_filler(" ".join(modifiers), str(noun), " ".join(map(str, tail)))
                 cost = SLOT + _cost(modifiers) + MODIFIER * bool(tail)
-                yield replace(reading.cut(start, at + 1 + len(tail), cost), filler=filler)
+                filled = replace(reading.cut(start, at + 1 + len(tail), cost), filler=filler)
+                yield from (filled, *_without_preposition(filled))
+
+
+def _without_preposition(reading: Reading) -> Iterator[Reading]:
+    """ "The Fox in Socks" can be any plot about socks."""
+    if reading.rest in PLACE_WORDS:
+        words = tuple(word for word in reading.words if word != reading.rest)
+        yield replace(reading, words=words, cost=reading.cost + PLAIN_MODIFIER)
 
 
 def _with_colour(reading: Reading) -> Iterator[Reading]:
@@ -219,7 +255,8 @@ def _with_action(reading: Reading) -> Iterator[Reading]:
 def _modifiers(words: tuple[Word, ...], at: int) -> Iterator[tuple[int, list[str]]]:
     """Each run of describing words that ends before `at`, the empty one first, with where it starts."""
     for start in range(at, max(at - MOST_MODIFIERS, 0) - 1, -1):
-        if not all(map(_is_content, words[start:at])):
+        is_verb = start < at and start > 0 and words[start - 1] in ("who", "that")
+        if is_verb or not all(map(_is_content, words[start:at])):
             return
         yield start, list(map(str, words[start:at]))
 

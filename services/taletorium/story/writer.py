@@ -12,11 +12,12 @@ from taletorium.story.plots import library_words
 from taletorium.story.screen import Screen
 from taletorium.story.words import content_words, mend_articles, mentions, sentences, tokens
 
-TEMPERATURES = (0.3, 0.8, 1.2)
+TEMPERATURES = (0.05, 0.7, 1.2)
 """One for each try."""
 MOST_TOKENS = 56
 GRANTED_SHARE = 0.5
 MOST_WISH_WORDS = 4
+DENIAL = re.compile(r"(?i)\b(?:not?|never|nobody|nothing|stop\w*|(?:do|ca|wo|is)nt|cannot)\b|n't")
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str
         yield "stranger"
     if not set(tokens(staged)) - set(tokens(task.wish)) <= library_words():
         yield "unknown word"
+    if DENIAL.search(parts[0].partition(",")[0]) and not DENIAL.search(task.wish):
+        yield "denied"
     if any(mentions(text, word) for word in absent):
         yield "gone"
     if not (mentions(text, task.drawn) if task.drawn else _grants(task.wish, staged)):
