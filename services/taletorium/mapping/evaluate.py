@@ -1,5 +1,6 @@
 """Scores the mapping on model-labelled nouns, beside the paper's method."""
 
+import re
 from pathlib import Path
 
 import torch
@@ -11,17 +12,18 @@ from taletorium.mapping.tables import DOODLES, plain, read_table
 from taletorium.mapping.vectors import BATCH
 from taletorium.shared.catalogue import PLACEHOLDER
 
-SENTENCE = "Once upon a time there was a {} in the forest."
+CANDIDATES = sorted({*DOODLES.values()} - {PLACEHOLDER})
 
 
 def evaluate(weights: Path) -> dict[str, float]:
-    """The labels ship with the package. Unlisted nouns are those that no table names."""
-    accepted: dict[str, list[str]] = read_table("test_nouns")
-    unlisted = [noun for noun in accepted if listed_doodle(plain(noun)) is None]
+    """The labels ship with the package. A borrowing noun has no doodle of its own name."""
+    cases = read_table("test_nouns")
+    accepted: dict[str, list[str]] = {noun: case["accepted"] for noun, case in cases.items()}
+    borrowing = [noun for noun in accepted if noun not in CANDIDATES]
     clip = ClipEncoder()
     mapper = NounMapper(clip, weights)
-    ours = {noun: mapper.doodle(plain(noun)) for noun in accepted}
-    theirs = by_substitution(list(accepted), clip)
+    ours = {noun: mapper.doodle(plain(noun), case["sentence"]) for noun, case in cases.items()}
+    theirs = {noun: by_substitution(noun, case["sentence"], clip) for noun, case in cases.items()}
 
     def share(answers: dict[str, str], nouns: list[str]) -> float:
         return sum(answers[noun] in accepted[noun] for noun in nouns) / len(nouns)
@@ -31,19 +33,20 @@ def evaluate(weights: Path) -> dict[str, float]:
         "accepted": share(ours, list(accepted)),
         "accepted_by_substitution": share(theirs, list(accepted)),
         "placeholders": list(ours.values()).count(PLACEHOLDER) / len(ours),
-        "unlisted_nouns": len(unlisted),
-        "unlisted_accepted": share(ours, unlisted),
-        "unlisted_accepted_by_substitution": share(theirs, unlisted),
+        "listed_nouns": sum(listed_doodle(plain(noun)) is not None for noun in accepted),
+        "borrowing_nouns": len(borrowing),
+        "borrowing_accepted": share(ours, borrowing),
+        "borrowing_accepted_by_substitution": share(theirs, borrowing),
     }
 
 
-def by_substitution(nouns: list[str], clip: ClipEncoder) -> dict[str, str]:
+def by_substitution(noun: str, sentence: str, clip: ClipEncoder) -> str:
     """The paper's method: the doodle that, put in the noun's place, changes the sentence's CLIP vector least.
 
     It chooses among the same doodles as the mapping, figures included.
     """
-    doodles = sorted({*DOODLES.values()} - {PLACEHOLDER})
-    sentences = [SENTENCE.format(word) for word in (*nouns, *doodles)]
+    if noun in CANDIDATES:  # it changes nothing
+        return noun
+    sentences = [sentence, *(re.sub(rf"\b{noun}\b", doodle, sentence) for doodle in CANDIDATES)]
     vectors = torch.cat([clip.encode(sentences[start : start + BATCH]) for start in range(0, len(sentences), BATCH)])
-    nearest = (vectors[: len(nouns)] @ vectors[len(nouns) :].T).argmax(1).tolist()
-    return {noun: doodles[number] for noun, number in zip(nouns, nearest, strict=True)}
+    return CANDIDATES[int((vectors[1:] @ vectors[0]).argmax())]
