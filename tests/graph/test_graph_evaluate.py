@@ -1,4 +1,5 @@
-from taletorium.graph.evaluate import AnnotatedTale, by_word, lost_and_duplicated, pronoun_accuracy, read_nodes
+from taletorium.graph.annotated import AnnotatedTale
+from taletorium.graph.evaluate import by_word, lost_and_duplicated, pronoun_accuracy, read_nodes
 
 TEXT = "A king met a boy. He smiled. The man sang."
 KING, BOY, HE, MAN = (0, 6), (11, 16), (18, 20), (29, 36)

@@ -101,3 +101,61 @@ def test_under_the_sea_is_another_place_than_on_it():
     tale = Tale()
     assert tale.read("A crab lived under the sea.").setting.place == "underwater"
     assert tale.read("A fish swam in the sea.").setting.place == "underwater"
+
+
+@pytest.mark.parametrize(
+    ("story", "edge"),
+    [
+        ("Bramble, a small brown hedgehog, pushed a wheelbarrow.", "hedgehog push wheelbarrow"),
+        ("Her friend Otto, the baker, carried a pie.", "baker carry pie"),
+        ("Hans, however, took the axe.", "boy take axe"),
+        ("A poor wood-cutter lived in a hut. He had an axe.", "woodcutter have axe"),
+        ("The princess was given a key by a dwarf.", "princess hold key"),
+        ("The egg had been stolen by a weasel.", "weasel steal egg"),
+        ("The girl ran as fast as a hare to the mill.", "girl run to mill"),
+        ("The baby slept like a log in her cradle.", "baby sleep in cradle"),
+        ("On the table there was a jug, and under it slept a puppy.", "puppy sleep under jug"),
+        ("Out of the hat jumped a rabbit.", "rabbit jump out of hat"),
+        ("The cat, the dog and the hen all climbed into the boat.", "hen climb into boat"),
+        ("The alien sent a postcard home.", "alien send postcard"),
+        ("The mouse ran behind the bread bin.", "mouse run behind bin"),
+        ("The dragon tried on some headphones.", "dragon wear headphones"),
+        ("The bear wrapped a drum in a towel.", "drum in towel"),
+        ("The girl carried a basket of apples.", "apple in basket"),
+        ("The girl had a jar with a frog in it.", "frog in jar"),
+        ("A bird landed on the roof of the mill.", "bird land on mill"),
+        ('"Look at my new boots!" cried the pig.', "pig wear boot"),
+    ],
+)
+def test_the_ways_that_tales_say_things(story, edge):
+    assert edge in last_page(story).edges
+
+
+@pytest.mark.parametrize(
+    ("story", "kinds"),
+    [
+        ('The queen said, "Bring me a cake!"', "queen"),
+        ("If only I had a bicycle, thought the frog.", "frog"),
+        ("The princess wished on a star for a pony.", "princess star"),
+        ("Tom thought that it was an owl, but it never stopped.", "boy"),
+        ("The witch wondered if the thief could be invisible.", "witch"),
+        ("The dragon leaned on a fence, the way farmers do.", "dragon fence"),
+        ("A bear found a bees' nest.", "bear nest"),
+        ("A king's son found a ring.", "ring son"),
+        ("Without her umbrella, the lady got wet.", "lady"),
+        ("The girl pretended that the broom was a horse.", "broom girl"),
+        ("The seed grew into a tall sunflower.", "sunflower"),
+        ("A boy had a puppy. / The puppy ran away. / The boy looked for the puppy under the bed.", "bed boy"),
+    ],
+)
+def test_what_is_only_talked_of_or_missed_is_not_drawn(story, kinds):
+    assert last_page(story).kinds == kinds.split()
+
+
+def test_neither_denies_both():
+    assert not last_page("Neither the cat nor the dog climbed the tree.").edges
+
+
+def test_a_word_that_only_describes_a_thing_sets_no_time_or_weather():
+    setting = last_page("The teacher gave Tom a gold star, a night light and a wind-up key.").setting
+    assert (setting.time, setting.weather) == ("", "")

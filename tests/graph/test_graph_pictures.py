@@ -111,3 +111,29 @@ def test_the_sun_does_not_stay_for_the_night():
 )
 def test_a_name_alone_is_drawn_as_a_girl_or_a_boy(name, kind):
     assert last_page(f"{name} sang.").kinds == [kind]
+
+
+def test_those_who_are_left_behind_see_the_other_go():
+    tale = Tale()
+    tale.read("A fox and a hen sat in the kitchen.")
+    assert tale.read("The fox left the room.").kinds == ["fox", "hen"]
+    assert tale.read("Time passed.").kinds == ["hen"]
+
+
+def test_a_seat_does_not_outlast_the_story_of_it():
+    tale = Tale(PIP, ADA)
+    tale.read("Ada put a drum in a box. Pip sat in a puddle.")
+    assert "box" not in tale.read("Ada banged the drum.").kinds
+    tale.read("Pip sang. Ada sang. Pip laughed. Ada laughed. Pip yawned. Ada yawned.")
+    assert tale.read("Pip smiled.").kinds == ["fox", "owl"]
+
+
+def test_nobody_on_the_moon_stands_beside_it():
+    assert last_page("A mouse flew to the moon.").kinds == ["moon", "mouse"]
+    assert last_page("A mouse flew to the moon. / She found a spoon on the moon.").kinds == ["mouse", "spoon"]
+    assert last_page("Tom stood on a hill. / A cloud settled in front of the moon.").setting.place == "hill"
+
+
+def test_a_crowded_page_keeps_what_someone_is_in():
+    crowd = "A cat had a drum, a dog had a ball, a hen had a hat, a pig had a cake and a goat had a kite."
+    assert "rabbit sail in boat" in last_page(f"{crowd} A rabbit sailed in a boat.").edges

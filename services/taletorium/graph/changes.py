@@ -5,11 +5,11 @@ from spacy.tokens import Span, Token
 from taletorium.graph import kinds
 from taletorium.graph.links import grounds
 from taletorium.graph.memory import Entity, Presence
-from taletorium.graph.parsing import word_of
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, is_negated, is_verb, objects, subjects
-from taletorium.graph.words import GRAMMAR, NOUNS
+from taletorium.graph.tokens import word_of
+from taletorium.graph.words import GRAMMAR, NOUNS, PLACES
 
 
 def read_changes(sentence: Span, reading: Reading) -> None:
@@ -79,10 +79,15 @@ def _leaves(verb: Token, reading: Reading) -> None:
     goes_away = verb.lemma_ in GRAMMAR["moving"] - {"set", "fall", "get"} and not directions.isdisjoint(
         ("away", "off", "home")
     )
+    left = [noun for prep, noun in grounds(verb) if prep == "out of" and verb.lemma_ in GRAMMAR["moving"]]
+    left += objects(verb) if verb.lemma_ == "leave" else []
+    leaves_the_place = any(PLACES.get(noun.lemma_) in (reading.memory.setting.place, "room") for noun in left)
     is_gone = verb.lemma_ in GRAMMAR["vanishing"] or (verb.lemma_ == "leave" and not objects(verb))
     leavers = reading.subjects_of(verb)
-    if (goes_away or is_gone) and len(leavers) == 1 and leavers[0].presence == Presence.HERE:
-        leavers[0].presence = Presence.AWAY
+    is_the_cast = len(leavers) > 1 and any(entity.cast_number for entity in leavers)  # the page goes with them
+    if (goes_away or is_gone or leaves_the_place) and not (is_the_cast or children(verb, "nsubjpass")):
+        for entity in leavers:
+            entity.presence = Presence.AWAY if entity.presence == Presence.HERE else entity.presence
 
 
 def _is_lost(verb: Token, reading: Reading) -> None:
@@ -106,13 +111,13 @@ def _missed(verb: Token) -> list[Token]:
     if not happens(verb):
         return []
     if verb.lemma_ == "lose":
-        return objects(verb) or children(verb, "nsubjpass")
+        return [noun for noun in objects(verb) or children(verb, "nsubjpass") if not noun.lower_.endswith("self")]
     is_gone = "gone" in _said(verb) and not children(verb, "prep", "prt", "advmod", "xcomp", "advcl")
     return subjects(verb) if is_gone or _is_missing(verb) or verb.lemma_ in GRAMMAR["vanishing"] else []
 
 
 def _is_missing(verb: Token) -> bool:
-    return not _said(verb).isdisjoint(("missing", "nowhere", "stolen")) and not objects(verb)
+    return not _said(verb).isdisjoint(("missing", "nowhere", "stolen")) and not children(verb, "dobj", "agent")
 
 
 def _said(verb: Token) -> set[str]:

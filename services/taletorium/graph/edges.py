@@ -1,7 +1,7 @@
 """Turns a sentence's links into edges between entities, and keeps a page's edges from contradicting each other."""
 
 from collections.abc import Iterator
-from itertools import pairwise, product
+from itertools import cycle, pairwise, product
 
 from spacy.tokens import Span
 
@@ -9,12 +9,12 @@ from taletorium.graph import kinds
 from taletorium.graph.footing import pictured_relation
 from taletorium.graph.links import Link, read_belongings, read_links
 from taletorium.graph.memory import Edge, Entity
-from taletorium.graph.parsing import word_of
 from taletorium.graph.phrases import core, of_object
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality, happens
-from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb, objects, subjects
-from taletorium.graph.words import GRAMMAR, NOUNS
+from taletorium.graph.syntax import children, first_of_list, governing_verb, is_verb, objects, subjects, verb_phrase
+from taletorium.graph.tokens import word_of
+from taletorium.graph.words import GRAMMAR, NOUNS, WHOLES
 
 
 def read_edges(sentence: Span, reading: Reading) -> None:
@@ -22,8 +22,11 @@ def read_edges(sentence: Span, reading: Reading) -> None:
     found += _stranded(sentence, found, reading)
     for verb in sentence:
         is_dropped = verb.lemma_ in ("drop", "bounce", "break", "tumble") and not objects(verb)
-        if is_verb(verb) and (verb.lemma_ in GRAMMAR["moving"] or is_dropped) and happens(verb):
+        is_moving = verb.lemma_ in GRAMMAR["moving"] or verb_phrase(verb) == "stand up"
+        if is_verb(verb) and (is_moving or is_dropped) and happens(verb):
             reading.moved.update(entity.id for entity in reading.subjects_of(verb))
+        if is_verb(verb) and verb.lemma_ not in GRAMMAR["perceiving"] | GRAMMAR["speaking"] and happens(verb):
+            reading.handled.update(entity.id for entity in reading.entities_at(*objects(verb)))
     for edge in [*found, *_belongings(sentence, [*reading.edges, *found], reading)]:
         reading.edges = with_edge(reading.edges, edge)
 
@@ -74,12 +77,14 @@ def _edges(link: Link, reading: Reading) -> Iterator[Edge]:
             doers, relation, others = owners, "hold", [one for one in doers if not one.is_character]
         elif prep != "in" and link.object.lemma_ in NOUNS["perches"]:
             others = owners
-    elif not others and (whole := of_object(link.object)) and prep in GRAMMAR["locating"] | {"from"}:
+    if not others and (whole := of_object(link.object)) and prep in GRAMMAR["locating"] | {"from"}:
         others = reading.entities_at(whole)  # "along the stem of a tulip"
+        if prep in GRAMMAR["supporting"] and link.object.lemma_ not in WHOLES:  # "on the steps of the castle"
+            relation, others = "by", [one for one in others if not one.is_character]
     if link.subject == link.object:
         pairs = list(pairwise(doers))
-    elif len(doers) == len(others) and all(entity.group for entity in others):
-        pairs = list(zip(doers, others, strict=True))
+    elif len(doers) >= len(others) > 1 and all(entity.group for entity in others):  # "two pigs had two hats"
+        pairs = list(zip(doers, cycle(others)))
     else:
         pairs = list(product(doers, others))
     for subject, other in pairs:
@@ -130,8 +135,15 @@ def _belongings(sentence: Span, found: list[Edge], reading: Reading) -> Iterator
     """ "The king's crown shone" ties the two, where nothing else does."""
     pairs = {frozenset((edge.subject, edge.object)) for edge in found}
     placed = {_borne(edge) for edge in found}
-    for link in () if word_of(sentence[0]).speech else read_belongings(sentence):
+    for link in read_belongings(sentence):
+        if word_of(link.subject).speech and link.subject.lower_ != "my":
+            continue
         for owner, thing in product(reading.entities_at(link.subject), reading.entities_at(link.object)):
-            if owner != thing and frozenset((owner.id, thing.id)) not in pairs:
-                is_worn = owner.is_character and kinds.is_clothing(thing.kind) and link.object.dep_ == "nsubj"
+            is_addressed = link.subject.lower_ == "my" and thing.is_character
+            if owner != thing and not is_addressed and frozenset((owner.id, thing.id)) not in pairs:
+                is_worn = (
+                    owner.is_character
+                    and kinds.is_clothing(thing.kind)
+                    and (link.object.dep_ == "nsubj" or link.subject.lower_ == "my")
+                )
                 yield Edge(owner.id, "wear" if is_worn and thing.id not in placed else link.relation, thing.id)

@@ -1,61 +1,57 @@
-"""Scores the rules on public data: relations on FACTUAL, and coreference on annotated tales."""
+"""Scores the reader on public data: relations on FACTUAL, and coreference on annotated tales."""
 
 import csv
 import gzip
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from taletorium.graph import kinds
+from taletorium.graph import annotated, kinds
+from taletorium.graph.annotated import AnnotatedTale, Span
 from taletorium.graph.links import read_belongings, read_links
-from taletorium.graph.memory import Memory
+from taletorium.graph.memory import Entity, Memory
 from taletorium.graph.parsing import parse
-from taletorium.graph.phrases import core
+from taletorium.graph.phrases import Phrase, core
+from taletorium.graph.ranker import Chooser, Ranker, choose_likeliest
 from taletorium.graph.reader import read_page
+from taletorium.graph.reading import Reading
 from taletorium.graph.syntax import written
-from taletorium.graph.words import PRONOUNS
 from taletorium.shared.language import english
 
-Span = tuple[int, int]
 Nodes = dict[str, list[Span]]  # the mentions of each node in a whole tale
+Read = list[tuple[AnnotatedTale, Nodes]]
 
 _SCORED = ("he", "she", "him", "her", "his")
-_NOT_NOUNS = {*PRONOUNS, "who", "whom", "whose"}
-_SENTENCES_ON_A_PAGE, _PAGES = 3, 15
-
-
-@dataclass(frozen=True)
-class AnnotatedTale:
-    text: str
-    pages: list[Span]
-    clusters: list[list[Span]]
-
-    def nouns(self, spans: list[Span]) -> list[Span]:
-        return [span for span in spans if self.word(span) not in _NOT_NOUNS]
-
-    def word(self, span: Span) -> str:
-        return self.text[span[0] : span[1]].lower()
-
-
-Read = list[tuple[AnnotatedTale, Nodes]]
 
 
 def evaluate(data: Path) -> dict[str, float]:
-    grimm = [(tale, read_nodes(tale)) for tale in _tales(data / "coref" / "grimm_dev.jsonl.gz")]
-    lost, duplicated = lost_and_duplicated(grimm)
-    lost_without, duplicated_without = lost_and_duplicated([(tale, by_word(tale, nodes)) for tale, nodes in grimm])
-    return {
-        "factual_pair_f1": pair_f1(data / "factual" / "test.csv.gz"),
-        "grimm_pronoun_accuracy": pronoun_accuracy(grimm),
-        "lost": lost,
-        "lost_without_coreference": lost_without,
-        "duplicated": duplicated,
-        "duplicated_without_coreference": duplicated_without,
+    return {"factual_pair_f1": pair_f1(data / "factual" / "test.csv.gz")}
+
+
+def evaluate_coreference(data: Path, weights: Path) -> dict[str, float]:
+    ranker = Ranker(weights)
+    sets = {
+        "grimm": annotated.grimm(data),
+        "classic": annotated.classics(data, held_out=True),
+        "litbank": annotated.litbank(data, held_out=True),
     }
+    read = {name: _read_all(tales, ranker) for name, tales in sets.items()}
+    scores = {f"{name}_pronouns": pronoun_accuracy(tales) for name, tales in read.items()}
+    scores |= {f"{name}_pronouns_by_salience": pronoun_accuracy(_read_all(sets[name], _most_salient)) for name in sets}
+    scores["lost"], scores["duplicated"] = lost_and_duplicated(read["grimm"])
+    without = lost_and_duplicated([(tale, by_word(tale, nodes)) for tale, nodes in read["grimm"]])
+    scores["lost_without_coreference"], scores["duplicated_without_coreference"] = without
+    return scores
+
+
+def _most_salient(phrase: Phrase, candidates: list[Entity], reading: Reading) -> list[Entity]:
+    return [one for one in candidates if one.gender in ("", phrase.pronoun)][:1]
+
+
+def _read_all(tales: list[AnnotatedTale], choose: Chooser) -> Read:
+    return [(tale, read_nodes(tale, choose)) for tale in tales]
 
 
 def pair_f1(path: Path) -> float:
@@ -85,21 +81,11 @@ def _head(phrase: str) -> str:
     return kinds.singular(phrase.split(":")[0].rpartition(" ")[2].lower())
 
 
-def _tales(path: Path) -> Iterator[AnnotatedTale]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            sentences = row["sentences"][: _SENTENCES_ON_A_PAGE * _PAGES]
-            firsts = range(0, len(sentences), _SENTENCES_ON_A_PAGE)
-            pages = [sentences[first : first + _SENTENCES_ON_A_PAGE] for first in firsts]
-            clusters = [[(start, end) for start, end in cluster] for cluster in row["clusters"]]
-            yield AnnotatedTale(row["text"], [(page[0][0], page[-1][1]) for page in pages], clusters)
-
-
-def read_nodes(tale: AnnotatedTale) -> Nodes:
+def read_nodes(tale: AnnotatedTale, choose: Chooser = choose_likeliest) -> Nodes:
     nodes: Nodes = {}
     memory = Memory()
     for start, end in tale.pages:
-        for staged in read_page(tale.text[start:end], memory).stage:
+        for staged in read_page(tale.text[start:end], memory, choose=choose).stage:
             nodes.setdefault(staged.entity.id, []).extend((start + a, start + b) for a, b in staged.mentions)
     return nodes
 
@@ -140,10 +126,9 @@ def lost_and_duplicated(read: Read) -> tuple[float, float]:
 
 
 def _character(tale: AnnotatedTale, spans: list[Span]) -> int | None:
-    """The cluster of most of a node's nouns. Each noun is in the shortest gold mention round it."""
-    gold = [(end - start, number, start, end) for number, cluster in enumerate(tale.clusters) for start, end in cluster]
-    around = ([mention for mention in gold if mention[2] < end <= mention[3]] for _, end in tale.nouns(spans))
-    votes = Counter(min(mentions)[1] for mentions in around if mentions)
+    """The cluster of most of a node's nouns."""
+    clusters = (tale.cluster_at(end) for _, end in tale.nouns(spans))
+    votes = Counter(cluster for cluster in clusters if cluster is not None)
     return next((number for number, _ in votes.most_common(1)), None)
 
 

@@ -66,10 +66,17 @@ def has_room_for_someone(kind: str) -> bool:
 def is_thing(kind: str) -> bool:
     """Whether a picture book would draw it."""
     found = class_of(kind)
-    if kind in NOUNS["not_things"] or (found is NounClass.BODY_PART and not is_being(kind)) or "room" in lineage(kind):
+    is_room = "room" in lineage(kind) and kind not in NOUNS["things"]
+    if kind in NOUNS["not_things"] or (found is NounClass.BODY_PART and not is_being(kind)) or is_room:
         return False
     is_listed = kind in NOUNS["things"] or kind in DOODLE_KINDS or kind in NOUNS["plural_only"]
     return is_listed or is_being(kind) or bool(found and found.is_drawable) or "artifact" in lineage(kind)
+
+
+def compound(words: str) -> str:
+    """The thing that WordNet knows these words as, joined or not: "lamppost", "lily pad", "go-kart"."""
+    spellings = (words.replace("-", " "), words.replace("-", "").replace(" ", ""), words)
+    return next((noun for noun in spellings if lexicon.is_noun(singular(noun)) and is_thing(singular(noun))), "")
 
 
 def is_scenery(kind: str) -> bool:

@@ -7,12 +7,29 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from taletorium.graph import kinds
-from taletorium.graph.phrases import is_portion, of_object
+from taletorium.graph.phrases import is_adverb_of_place, is_portion, of_object
 from taletorium.graph.reality import happens
-from taletorium.graph.syntax import SUBJECTS, antecedent, children, is_verb, joined, objects, subjects, verb_phrase
-from taletorium.graph.words import GRAMMAR, SIDES
+from taletorium.graph.syntax import (
+    SUBJECTS,
+    antecedent,
+    children,
+    is_verb,
+    joined,
+    objects,
+    subjects,
+    verb_phrase,
+    written,
+)
+from taletorium.graph.words import ADVERBS_OF_PLACE, GRAMMAR, NOUNS, SIDES
 
-_TWO_WORDS = {"next to": "next to", "close to": "near", "near to": "near", "out of": "out of", "away from": "away from"}
+_TWO_WORDS = {
+    "next to": "next to",
+    "close to": "near",
+    "near to": "near",
+    "out of": "out of",
+    "away from": "away from",
+    "inside of": "inside",
+}
 
 
 class Link(NamedTuple):
@@ -28,6 +45,7 @@ def read_links(sentence: Span) -> Iterator[Link]:
                 yield from rule(token)
         elif token.pos_ in ("NOUN", "PROPN", "PRON", "NUM"):
             yield from _noun_is_somewhere(token)
+            yield from _is_filled(token)
 
 
 def read_belongings(sentence: Span) -> Iterator[Link]:
@@ -45,8 +63,12 @@ def grounds(head: Token) -> Iterator[tuple[str, Token]]:
         nouns = children(child, "pobj")
         if (child.dep_ == "conj" and not (nouns and head.pos_ == "ADP")) or is_verb(child):
             continue
+        if is_adverb_of_place(child):
+            yield ADVERBS_OF_PLACE[child.lower_], child
         for noun in joined([antecedent(noun) for noun in nouns]):
             whole = of_object(noun)
+            if noun.pos_ == "ADP" or (noun.lower_ == "top" and not whole and not noun.n_lefts):
+                continue
             if noun.lemma_ in SIDES and whole:
                 yield from ((SIDES[noun.lemma_], part) for part in joined([whole]))
             else:
@@ -63,15 +85,10 @@ def _relation(verb: Token, prep: str) -> str:
     return prep if verb.lemma_ == "be" else f"{verb.lemma_.lower()} {prep}"
 
 
-def _doers(verb: Token) -> list[Token]:
-    """In "On the jetty lay a backpack", the parser often takes the subject for an object."""
-    is_inverted = verb.lemma_ in GRAMMAR["resting"] | {"lay", "come", "hang", "live", "grow"}
-    return subjects(verb) or (joined(children(verb, "dobj", "attr")) if is_inverted else [])
-
-
 def _acts_on(verb: Token) -> Iterator[Link]:
-    """The queen held a lamp and a key."""
-    yield from (Link(doer, verb_phrase(verb), thing) for doer in subjects(verb) for thing in objects(verb))
+    """The queen held a lamp and a key. The girl was given a ring."""
+    relation = "hold" if children(verb, "nsubjpass") and verb.lemma_ in GRAMMAR["giving"] else verb_phrase(verb)
+    yield from (Link(doer, relation, thing) for doer in subjects(verb) for thing in objects(verb))
 
 
 def _is_done_by(verb: Token) -> Iterator[Link]:
@@ -79,7 +96,8 @@ def _is_done_by(verb: Token) -> Iterator[Link]:
     agents = joined([noun for by in children(verb, "agent") for noun in children(by, "pobj")])
     for agent, patient in product(agents, subjects(verb)):
         is_nearby = verb.lemma_ in GRAMMAR["stationing"]  # "a boat was moored by the bridge"
-        yield Link(patient, "by", agent) if is_nearby else Link(agent, verb_phrase(verb), patient)
+        relation = f"{verb.lemma_} to" if objects(verb) else verb_phrase(verb)
+        yield Link(patient, "by", agent) if is_nearby else Link(agent, relation, patient)
 
 
 def _is_given(verb: Token) -> Iterator[Link]:
@@ -110,8 +128,19 @@ def _is_somewhere(verb: Token) -> Iterator[Link]:
         is_scene = verb.lemma_ in GRAMMAR["holding"] | {"have"} and kinds.is_scenery(ground.lemma_)
         if placed and prep in GRAMMAR["locating"] and prep != "at" and not is_scene:
             yield from (Link(thing, prep, ground) for thing in placed)
+        elif contents := _contents(verb, prep, ground):
+            yield from (Link(thing, prep, ground) for thing in contents)
         else:
-            yield from (Link(doer, _relation(verb, prep), ground) for doer in _doers(verb))
+            yield from (Link(doer, _relation(verb, prep), ground) for doer in subjects(verb))
+
+
+def _contents(verb: Token, prep: str, ground: Token) -> list[Token]:
+    """In "wrapped the drum in a towel", the drum is in it. In "ate a pie in the car", there is room for the eater."""
+    kind = kinds.singular(written(ground))
+    is_small = kinds.is_thing(kind) and not (kinds.has_room_for_someone(kind) or kinds.is_clothing(kind))
+    if prep not in ("in", "into", "inside") or not is_small or not subjects(verb):
+        return []
+    return [noun for noun in objects(verb) if noun.pos_ == "PRON" or kinds.is_thing(kinds.singular(written(noun)))]
 
 
 def _is_there(verb: Token) -> Iterator[Link]:
@@ -125,7 +154,9 @@ def _is_there(verb: Token) -> Iterator[Link]:
 def _is_mutual(verb: Token) -> Iterator[Link]:
     """Two foxes winked at each other. The owl and the hare met."""
     each_other = [(prep, noun) for prep, noun in grounds(verb) if _is_each_other(noun)]
-    is_direct = any(map(_is_each_other, objects(verb))) or (verb.lemma_ in GRAMMAR["mutual"] and not objects(verb))
+    are_several = len(subjects(verb)) > 1 or any(doer.tag_ != "NN" for doer in subjects(verb))
+    is_shared = verb.lemma_ in GRAMMAR["mutual"] and are_several and not objects(verb)
+    is_direct = is_shared or any(map(_is_each_other, (*objects(verb), *children(verb, "dative"))))
     if each_other or is_direct:
         words = [verb.lemma_] * (verb.lemma_ != "be") + [prep for prep, _ in each_other[:1]]
         doers = subjects(verb)
@@ -146,10 +177,25 @@ def _noun_is_somewhere(noun: Token) -> Iterator[Link]:
     verb = noun.head if noun.dep_ == "dobj" else noun.head.head if noun.dep_ == "pobj" else None
     is_placed = verb is None or not is_verb(verb) or verb.lemma_ in GRAMMAR["placing"] | GRAMMAR["perceiving"]
     for prep, ground in _concrete_grounds(noun):
-        is_route = prep in ("to", "toward", "towards", "into", "through", "across", "along", "past")
+        is_route = prep in GRAMMAR["routes"]
         if verb and not is_placed and (is_route or prep in ("under", "beneath", "beside", "near", "by")):
             if happens(verb):
                 yield from (Link(doer, _relation(verb, prep), ground) for doer in subjects(verb))
             if is_route:
                 continue
-        yield Link(noun, prep, ground)
+        where = _where_on_it(ground) if prep == "with" else ""
+        yield Link(ground, where, noun) if where else Link(noun, prep, ground)
+
+
+def _where_on_it(noun: Token) -> str:
+    """A jar with a frog in it. A cake with a cherry on top."""
+    after = [word.lower_ for word in noun.doc[noun.i + 1 : noun.i + 3]]
+    is_on_it = len(after) == 2 and after[0] in GRAMMAR["supporting"] and after[1] in ("it", "them", "top")
+    return after[0] if is_on_it else ""
+
+
+def _is_filled(noun: Token) -> Iterator[Link]:
+    """A basket of apples. A plate of cakes."""
+    contents, lineage = of_object(noun), kinds.lineage(kinds.singular(written(noun)))
+    if contents and not children(contents, "det", "poss") and not NOUNS["vessels"].isdisjoint(lineage):
+        yield from (Link(thing, "on" if "flatware" in lineage else "in", noun) for thing in joined([contents]))

@@ -8,6 +8,7 @@ from taletorium.graph import kinds
 
 ENTITIES_KEPT = 96
 TRAITS_KEPT = 8
+TRAIL_KEPT = 32
 UNKNOWN_KIND = "person"  # of someone who is known only by name
 
 
@@ -44,6 +45,7 @@ class Entity:
     last_alone: int = 0
     has_acted: bool = False
     mention_count: int = 0
+    pronoun_count: int = 0
 
     def add_traits(self, traits: Iterable[str]) -> None:
         self.traits = list(dict.fromkeys([*self.traits, *traits]))[-TRAITS_KEPT:]
@@ -70,6 +72,15 @@ class Edge:
     object: str
 
 
+@dataclass(frozen=True)
+class Reference:
+    id: str
+    sentence: int
+    role: str
+    form: str
+    is_spoken: bool
+
+
 @dataclass
 class Setting:
     place: str = ""
@@ -88,6 +99,9 @@ class Memory:
     party: list[str] = field(default_factory=list)
     speakers: list[str] = field(default_factory=list)
     subject: list[str] = field(default_factory=list)
+    trail: list[Reference] = field(default_factory=list)
+    undrawn_singular: float = 0.0
+    undrawn_plural: float = 0.0
 
     def introduce(self, kind: str, name: str = "", given_id: str = "") -> Entity:
         self.id_count += not given_id

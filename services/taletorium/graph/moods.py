@@ -2,24 +2,12 @@
 
 from spacy.tokens import Token
 
-from taletorium.graph.parsing import word_of
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, first_of_list, is_negated, objects, subjects
+from taletorium.graph.tokens import word_of
+from taletorium.graph.words import MOODS
 
-# A verb is listed by its lemma, and any other word as it is written.
-_FEELINGS = {
-    "happy": """beam cheer cheerfully chuckle delighted excited giggle glad gladly grin happier happiest happily happy
-        laugh merrily overjoyed pleased proud proudly smile thrilled""",
-    "sad": """cry disappointed gloomy glum heartbroken homesick lonely miserable sad sadly sniffle sob unhappy upset
-        wail weep""",
-    "worried": "anxious anxiously confused fret gulp nervous nervously puzzled uneasy worried worry",
-    "scared": "afraid cower fearful frightened scared terrified tremble",
-    "angry": "angrily angry annoyed cross crossly furious glare grumble grumpily grumpy scowl snarl sulk",
-    "surprised": "amazed astonished gasp shocked startled surprised",
-    "sleepy": "asleep doze drowsy exhausted nap sleep sleepily sleepy snooze snore tired weary yawn",
-}
-_MOOD_OF = {word: mood for mood, words in _FEELINGS.items() for word in words.split()}
 _ONLY_ADJECTIVES = {"cross"}
 _WAKING = {"awake", "awaken", "wake"}
 
@@ -41,7 +29,7 @@ def _mood_in(token: Token) -> str:
         return ""
     if token.lemma_ == "cry" and (_is_beside_speech(token) or children(token, "prt", "ccomp", "dobj")):
         return ""
-    return _MOOD_OF.get(token.lower_) or _MOOD_OF.get(token.lemma_, "")
+    return MOODS.get(token.lower_) or MOODS.get(token.lemma_, "")
 
 
 def _is_beside_speech(verb: Token) -> bool:
@@ -60,6 +48,6 @@ def _feelers(token: Token) -> list[Token]:
     """ "The sad owl"; "the bang frightened the hen"; "Pip was sad"; "Pip looked up sadly"."""
     if first_of_list(token).dep_ == "amod":
         return [first_of_list(token).head]
-    if token.lower_.endswith("ed") and token.lemma_ not in _MOOD_OF.keys() - {"worry", "upset"} and objects(token):
+    if token.lower_.endswith("ed") and token.lemma_ not in MOODS.keys() - {"worry", "upset"} and objects(token):
         return objects(token)
     return next(filter(None, map(subjects, (token, *token.ancestors))), [])

@@ -16,6 +16,8 @@ from taletorium.shared.given_names import usual_pronoun
 _DETERMINERS = ("DT", "PRP$", "CD", "POS")
 _MODIFIERS = ("JJ", "JJR", "JJS", "VBN", "HYPH")
 _OPENERS = ".!?:-("
+_ARTICLES = ("a", "an", "the")
+_AFTER_A_NAME = (*_ARTICLES, "who", "my", "please", "however", "too", "meanwhile")
 _GIRLS, _BOYS = "Mary Emma Alice Sarah Lucy she", "John Tom Henry David Peter he"
 _PLACES = "London France Egypt Rome Scotland city"
 _PLACE_MARGIN = 0.1
@@ -30,6 +32,7 @@ def mark_names(words: list[Word], known_names: Mapping[str, str], known_kinds: f
     words = _join_capitalised(words)
     _repair_nouns(words, known_kinds)
     _repair_verbs(words)
+    words = [word for index, word in enumerate(words) if not _is_floating(words, index)]
     return _fold_names(words, known_names, known_kinds)
 
 
@@ -89,9 +92,9 @@ def _is_capitalised(words: list[Word], index: int) -> bool:
     if not word.tag.startswith(("NN", "VB", "JJ", "FW")) or word.tag in ("VBG", "VBD", "VBN", "NNS"):
         return False
     following = [other.shown for other in words[index + 1 : index + 3]]
-    if _is_noise(following):
-        return False
     has_epithet = not word.speech and _epithet_end(words, index) is not None
+    if _is_noise(following) and not (word.tag == "NNP" and usual_pronoun(word.shown)):
+        return False
     acts = index + 1 < len(words) and words[index + 1].tag in ("VBD", "VBZ", "POS", "CC") and word.tag[0] == "N"
     is_plain_noun = lexicon.is_noun(kinds.singular(lower)) and not kinds.is_being(lower)
     is_given_name = lower in NOUNS["given_names"] and word.tag[0] == "N"
@@ -107,7 +110,7 @@ def _is_capitalised(words: list[Word], index: int) -> bool:
 def _is_noise(following: list[str]) -> bool:
     """What follows the first word in "Bang!", "Ting, ting" and "Pop went the weasel", but not in "Pip, an owl"."""
     first, second = [*following, "", ""][:2]
-    is_repeated = first == "," and second.islower() and second not in ("a", "an", "the", "who", "my", "please")
+    is_repeated = first == "," and second.islower() and second not in _AFTER_A_NAME
     return first == "!" or is_repeated or (first, second) == ("went", "the")
 
 
@@ -156,9 +159,11 @@ def _repair_nouns(words: list[Word], known_kinds: frozenset[str]) -> None:
         if not _follows_determiner(words, index):
             continue
         after = words[index + 1].tag if index + 1 < len(words) else "."
-        is_mistagged = word.tag not in ("NN", "NNS") and not after.startswith(("NN", "JJ", "HYPH", ",", "CC"))
+        if after in (",", "CC"):  # "a pebble and a spider", but not "a stone and wooden house"
+            after = next((other.tag for other in words[index + 2 :] if other.tag != "CC"), ".").replace("NNP", "DT")
+        is_mistagged = word.tag not in ("NN", "NNS") and not after.startswith(("NN", "JJ", "HYPH", "VBN", "VBG", "RB"))
         is_known = kinds.singular(lower) in known_kinds or lower in known_kinds
-        is_after_article = words[index - 1].shown.lower() in ("a", "an", "the")
+        is_after_article = words[index - 1].shown.lower() in _ARTICLES or (word.tag == words[index - 1].tag == "JJ")
         if (is_known and (word.tag[0] == "N" or not after.startswith(("NN", "JJ")))) or (
             is_mistagged and (is_after_article or word.is_capitalised) and kinds.is_thing(kinds.singular(lower))
         ):
@@ -173,14 +178,25 @@ def _repair_verbs(words: list[Word]) -> None:
             word.shown, word.tag = "had" if after.tag == "DT" else "went", "VBD"
 
 
+def _is_floating(words: list[Word], index: int) -> bool:
+    """In "the cat and the hen all ran", the parser takes "all" for the subject."""
+    is_between = 0 < index < len(words) - 1 and words[index - 1].tag.startswith("NN") and words[index + 1].tag == "VBD"
+    return is_between and words[index].shown in ("all", "both", "each")
+
+
 def _epithet_end(words: list[Word], index: int, known_kinds: frozenset[str] = frozenset()) -> int | None:
-    """Where "owl" is in "Pip the little owl"."""
-    if index + 2 >= len(words) or words[index + 1].shown.lower() != "the":
+    """Where "owl" is in "Pip the little owl" and in "Pip, a little owl, sang"."""
+    following = [word.shown.lower() for word in words[index + 1 : index + 4]]
+    has_comma = len(following) == 3 and following[0] == "," and following[1] in _ARTICLES
+    if not has_comma and (len(following) < 2 or following[0] != "the"):
         return None
-    end = index + 2
+    end = index + 2 + has_comma
     while end + 1 < len(words) and _is_modifier(words[end], words[end + 1]):
         end += 1
     noun = _noun(words[end])
+    if has_comma:
+        is_closed = end + 2 < len(words) and words[end + 1].shown == "," and words[end + 2].tag in ("VBD", "VBZ")
+        return end if is_closed and kinds.is_being(noun) else None
     acts = end + 1 < len(words) and words[end + 1].tag in ("VBD", "VBZ") and not _follows_verb(words, index)
     return end if noun in known_kinds or kinds.is_being(noun) or (acts and kinds.is_thing(noun)) else None
 
@@ -207,9 +223,9 @@ def _fold_names(words: list[Word], known_names: Mapping[str, str], known_kinds: 
             word.shown == "friend"
             and index
             and words[index - 1].tag == "PRP$"
-            and _epithet_end(words, index, known_kinds)
+            and (_epithet_end(words, index, known_kinds) or any(after.name for after in words[index + 1 : index + 2]))
         ):
-            dropped.update((index - 1, index))  # "her friend the monster"
+            dropped.update((index - 1, index))  # "her friend the monster", "her friend Otto"
         if not word.name or word.shown != NAME_STAND_IN:
             continue
         known_kind = known_names.get(word.name, "")
@@ -218,9 +234,16 @@ def _fold_names(words: list[Word], known_names: Mapping[str, str], known_kinds: 
         before = index - 1 - (index > 1 and words[index - 1].shown in ("named", "called"))
         before -= before < index - 1 and before > 0 and words[before].shown == ","
         if end is not None and _fits(_noun(words[end]), known_kind, not is_recipient):
-            noun, words[index + 1].start = words[end], word.start
-            dropped.add(index)
-        elif before >= 0 and _is_named_noun(words, before, index) and _fits(_noun(words[before]), known_kind, True):
+            has_commas = words[index + 1].shown == ","
+            article = words[index + 1 + has_commas]
+            noun, article.start, article.shown = words[end], word.start, "the"
+            dropped.update((index, index + 1, end + 1) if has_commas else (index,))
+        elif (
+            before >= 0
+            and before not in dropped
+            and _is_named_noun(words, before, index)
+            and _fits(_noun(words[before]), known_kind, True)
+        ):
             noun, words[before].end = words[before], word.end
             dropped.update(range(before + 1, index + 1))
         else:

@@ -38,7 +38,7 @@ def resolve_description(phrase: Phrase, reading: Reading) -> list[Entity]:
         described = reading.entities_at(*(owner for word in name_words for owner in children(word, "poss")))
     elif token.dep_ == "oprd" and phrase.name:  # "She was called Tilda"
         described = reading.entities_at(*(objects(token.head) or subjects(token.head)))
-    elif is_description(phrase):
+    elif is_description(phrase) and not children(token.head, "acomp"):
         described = reading.subjects_of(token.head)
         if not happens(token.head):  # "Tom pretended to be a tiger"
             return described
@@ -81,7 +81,9 @@ def resolve_name(phrase: Phrase, reading: Reading) -> list[Entity]:
     nameless = [entity for entity in memory.current() if not entity.name and entity.kind == phrase.kind]
     is_kind_as_name = phrase.name.lower() == phrase.kind
     is_titled_kind = phrase.name.lower().endswith(f" {phrase.kind}")  # "Mr. Fox" is the fox
-    if is_kind_as_name and (known := most_salient([one for one in memory.current() if one.kind == phrase.kind])):
+    if is_kind_as_name and (
+        known := most_salient(one for one in memory.current() if phrase.kind in (one.kind, *one.traits))
+    ):
         return known
     if known := most_salient(
         [entity for entity in nameless if entity.cast_number or entity.is_drawing or is_titled_kind]

@@ -4,23 +4,24 @@ from spacy.tokens import Token
 
 from taletorium.graph import kinds
 from taletorium.graph.memory import Entity, most_salient
-from taletorium.graph.parsing import word_of
-from taletorium.graph.phrases import Phrase
-from taletorium.graph.reading import Reading
+from taletorium.graph.phrases import Phrase, of_object
+from taletorium.graph.reading import Reading, comes_forward
 from taletorium.graph.reality import Reality, happens
-from taletorium.graph.syntax import SUBJECTS, children, first_of_list, governing_verb, role
+from taletorium.graph.syntax import children, first_of_list, governing_verb, role
 from taletorium.graph.words import GRAMMAR, NOUNS, WHOLES
 
 _UNCOUNTED = 2  # how many are drawn for "some ducks"
 _REACH = 8  # sentences
-_YOUNG, _YOUNG_SIZE = ("baby", "child", "son", "daughter"), 0.7
+_YOUNG, _YOUNG_SIZE = ("baby", "child", "son", "daughter", *NOUNS["young_animals"]), 0.7
 
 
 def resolve_newcomer(phrase: Phrase, reading: Reading) -> list[Entity]:
+    if phrase.kind in WHOLES and (owner := of_object(phrase.token)) and children(owner, "det", "poss"):
+        return []  # "the roof of the mill"
     if whole := _whole(phrase, reading):
         is_a_seat = phrase.token.head.lower_ in GRAMMAR["supporting"] and not whole[0].is_character
         return whole if is_a_seat else []  # "on the roof" is on the house
-    if _is_just_anybody(phrase, reading):
+    if _is_nobody_in_particular(phrase, reading):
         return []
     return _meant_in_general(phrase, reading) or _introduce(phrase, reading)
 
@@ -35,16 +36,16 @@ def _whole(phrase: Phrase, reading: Reading) -> list[Entity]:
     return most_salient(one for one in near if not WHOLES[phrase.kind].isdisjoint(kinds.lineage(one.kind)))
 
 
-def _is_just_anybody(phrase: Phrase, reading: Reading) -> bool:
-    """ "Made a new friend", "his neighbours" and "the intruder" are drawn only when they come forward and act."""
-    if not kinds.is_vague(phrase.kind) or not any(entity.is_character for entity in reading.memory.entities):
+def _is_nobody_in_particular(phrase: Phrase, reading: Reading) -> bool:
+    """ "His neighbours"; "a bees' nest"; "leaned on it as farmers do"."""
+    token, verb = phrase.token, governing_verb(phrase.token)
+    if not any(entity.is_character for entity in reading.memory.entities):
         return False
-    token = phrase.token
-    if phrase.is_plural and phrase.kind in NOUNS["vague"]:
-        return not phrase.count
-    is_met = token.head.lemma_ in ("with", "meet", "see", "find") or word_of(token).is_capitalised
-    is_met |= not (phrase.is_definite or phrase.is_plural or phrase.kind in NOUNS["vague"])  # "gave it to a beggar"
-    return phrase.reality is not Reality.REAL or not (is_met or role(token) in (*SUBJECTS, "attr"))
+    if kinds.is_vague(phrase.kind) and (phrase.is_plural or children(token, "poss") or phrase.kind in NOUNS["vague"]):
+        is_uncounted = phrase.is_plural and phrase.kind in NOUNS["vague"] and not phrase.count
+        return is_uncounted or not comes_forward(phrase)
+    is_general = not phrase.is_definite and role(token) == "nsubj" and verb is not None and _is_aside(verb)
+    return phrase.is_plural and not phrase.count and (token.dep_ == "poss" or is_general)
 
 
 def _meant_in_general(phrase: Phrase, reading: Reading) -> list[Entity]:
@@ -56,10 +57,14 @@ def _meant_in_general(phrase: Phrase, reading: Reading) -> list[Entity]:
     return most_salient(one for one in memory.current() if one.kind == phrase.kind and one.id in memory.stage)
 
 
+def _is_aside(verb: Token) -> bool:
+    """The present tense, in a tale that is told in the past."""
+    return verb.tag_ in ("VBZ", "VBP") and any(word.tag_ == "VBD" for word in verb.doc)
+
+
 def _is_timeless(verb: Token) -> bool:
-    is_aside = verb.tag_ in ("VBZ", "VBP") and any(word.tag_ == "VBD" for word in verb.doc)
     return (
-        is_aside
+        _is_aside(verb)
         or verb.tag_ == "MD"
         or not happens(verb)
         or any(word.lower_ in ("always", "ever", "often") for word in verb.children)
@@ -90,5 +95,7 @@ def _introduce(phrase: Phrase, reading: Reading) -> list[Entity]:
 
 def _species(phrase: Phrase, owners: list[Entity]) -> str:
     """A frog's mother is a frog."""
+    if phrase.kind in NOUNS["young_animals"] and owners and kinds.class_of(owners[0].kind) == "animal":
+        return f"{owners[0].kind} {phrase.kind}"
     is_relative = phrase.kind in NOUNS["relatives"] and bool(owners) and owners[0].is_character
     return owners[0].kind if is_relative and kinds.class_of(owners[0].kind) != "person" else ""

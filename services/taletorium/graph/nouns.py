@@ -7,7 +7,7 @@ from taletorium.graph import kinds
 from taletorium.graph.memory import UNKNOWN_KIND, Entity, Memory, Presence, by_salience, most_salient
 from taletorium.graph.naming import resolve_description, resolve_name
 from taletorium.graph.newcomers import resolve_newcomer
-from taletorium.graph.phrases import Phrase, tells_apart
+from taletorium.graph.phrases import Phrase, of_object, tells_apart
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
 from taletorium.graph.syntax import children, first_of_list, is_verb, role
@@ -16,6 +16,7 @@ from taletorium.shared.colors import COLORS
 
 _GROUP_REACH = 30  # sentences
 _WIDER_WORD_REACH = 12  # sentences
+_JUST_SPOKEN_OF = 0.1  # in salience
 
 
 def resolve_noun(phrase: Phrase, reading: Reading) -> list[Entity]:
@@ -35,6 +36,7 @@ def resolve_noun(phrase: Phrase, reading: Reading) -> list[Entity]:
     known = _rubbed_out(phrase, memory) or _cast_member(phrase, reading)
     if not known and phrase.is_definite:
         known = _same_kind(phrase, reading) or _kin(phrase, reading) or _by_wider_word(phrase, reading)
+        known = known or _partner(phrase, reading)
     entities = known or _more_of_the_same(phrase, memory) or resolve_newcomer(phrase, reading)
     for entity in entities:
         entity.is_character |= phrase.acts
@@ -99,8 +101,9 @@ def _cast_member(phrase: Phrase, reading: Reading) -> list[Entity]:
     unseen = [entity for entity in cast if entity.presence == Presence.UNSEEN and not entity.salience]
     if phrase.is_plural:
         return cast if len(cast) > 1 and phrase.count in (0, len(cast)) else []
-    if phrase.is_definite:
-        return []
+    if phrase.is_definite:  # a member with no name has nothing else to be called
+        is_plain = not (phrase.traits or phrase.is_other or children(phrase.token, "poss"))
+        return [one for one in cast if is_plain and not one.name and one.kind == phrase.kind and len(cast) == 1]
     if unseen:
         return sorted(unseen, key=lambda entity: bool(entity.name))[:1]
     return [] if phrase.is_distinct else [one for one in cast if not one.name and reading.memory.age(one) > 0][:1]
@@ -133,7 +136,8 @@ def _fits(entity: Entity, phrase: Phrase, reading: Reading) -> bool:
     if {"old", "young"} <= {*entity.traits, *phrase.traits} or ("baby" in phrase.traits and entity.cast_number):
         return False
     owners = [owner.id for owner in reading.entities_at(*children(phrase.token, "poss"))]
-    is_anothers = owners and entity.owner not in ("", *owners) and entity.kind not in NOUNS["shared_kin"]
+    is_shared = entity.kind in NOUNS["shared_kin"] and any(one.pos_ == "PRON" for one in children(phrase.token, "poss"))
+    is_anothers = owners and entity.owner not in ("", *owners) and not is_shared
     return not is_anothers and entity.id not in owners
 
 
@@ -176,12 +180,34 @@ def _kin(phrase: Phrase, reading: Reading) -> list[Entity]:
     )
 
 
+def _partner(phrase: Phrase, reading: Reading) -> list[Entity]:
+    """The king's wife is the queen. After "a man and his wife", "the husband" and "the father" are the man."""
+    if phrase.kind not in ("husband", "wife", "father", "mother") or phrase.is_plural:
+        return []
+    memory, owners = reading.memory, reading.entities_at(*children(phrase.token, "poss"))
+    grown_ups = [
+        one
+        for one in memory.current()
+        if one.kind in NOUNS["couples"] and one.gender == kinds.gender_of(phrase.kind) and one.presence == Presence.HERE
+    ]
+    spouses = memory.find(one.owner for one in memory.current() if one.kind in ("husband", "wife"))
+    if of_object(phrase.token):
+        return []
+    if not owners:
+        fitting = [one for one in (*grown_ups, *spouses) if one.gender in ("", kinds.gender_of(phrase.kind))]
+        return most_salient(one for one in fitting if one not in reading.subjects_of(phrase.token.head))
+    is_royal = owners[0].kind in (("king", "queen") if phrase.kind in ("husband", "wife") else ("prince", "princess"))
+    return most_salient(one for one in grown_ups if is_royal and one.kind in ("king", "queen") and one not in owners)
+
+
 def _by_wider_word(phrase: Phrase, reading: Reading) -> list[Entity]:
     """ "The bird" for a crow, "the old man" for a farmer, "the friends" for those who are about."""
     memory, token = reading.memory, first_of_list(phrase.token)
     if phrase.is_plural and phrase.kind in NOUNS["anybody"]:
         owners = reading.entities_at(*children(token, "poss"))
-        return [entity for entity in reading.company() if entity not in owners]
+        company = [one for one in reading.company() if one not in owners and _may_be_called(one, phrase)]
+        is_plain = phrase.reality is Reality.REAL and not phrase.is_other and phrase.kind not in NOUNS["outsiders"]
+        return company if is_plain and len(company) > 1 else []
     # In "he asked if the man saw it", the man is neither of the two subjects.
     verbs = [word for word in token.ancestors if is_verb(word)]
     verbs = verbs[: 2 if verbs and verbs[0].dep_ in ("ccomp", "xcomp") else 1]
@@ -194,13 +220,20 @@ def _by_wider_word(phrase: Phrase, reading: Reading) -> list[Entity]:
         if entity not in others and _may_be_called(entity, phrase) and _fits(entity, phrase, reading)
     ]
     if phrase.is_plural:
-        return found if len(found) > 1 else []
+        groups = most_salient(entity for entity in found if entity.group)
+        found = memory.group_of(groups[0]) if groups else [] if phrase.is_distinct or phrase.traits else found
+        return found if len(found) > 1 and phrase.count in (0, len(found)) else []
+    if phrase.kind in NOUNS["outsiders"]:
+        hero = next((entity for entity in memory.current() if entity.is_character), None)
+        found = [entity for entity in found if entity != hero and not entity.cast_number]
     return most_salient([entity for entity in found if not entity.group])
 
 
 def _may_be_called(entity: Entity, phrase: Phrase) -> bool:
     word, gender = phrase.kind, kinds.gender_of(phrase.kind)
-    if entity.presence == Presence.UNSEEN or (gender and entity.gender and gender != entity.gender):
+    if (entity.presence == Presence.UNSEEN and entity.salience < _JUST_SPOKEN_OF) or (
+        gender and entity.gender and gender != entity.gender
+    ):
         return False
     if word in ("animal", "beast"):
         return entity.is_character and kinds.class_of(entity.kind) != "person"
@@ -212,6 +245,8 @@ def _may_be_called(entity: Entity, phrase: Phrase) -> bool:
     seems_young = word in NOUNS["youngsters"] or "young" in phrase.traits
     is_old = (entity.kind in NOUNS["elders"] or "old" in entity.traits) and "young" not in entity.traits
     is_young = entity.kind in NOUNS["young_kinds"] | NOUNS["youngsters"]
+    if phrase.is_plural and seems_young and not is_young:
+        return False
     is_a_man_unless_said = gender != "she" or entity.gender == "she"
     return (
         kinds.is_person(entity.kind)

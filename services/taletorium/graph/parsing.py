@@ -8,14 +8,15 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
-from taletorium.graph import kinds
 from taletorium.graph.names import mark_names
+from taletorium.graph.repairs import repair
 from taletorium.graph.tokens import Word, split_words
 from taletorium.graph.words import GRAMMAR
 
 _FULL_STOPS = (".", "!", "?", "...")
+_IRREGULAR_SPEECH = ("said", "says", "quoth", "cried", "replied", "thought")
 _NOUN_PHRASE_TAGS = ("DT", "PRP$", "JJ", "JJS", "JJR", "CD", "POS", "HYPH", "NN", "NNS", "NNP")
 
 
@@ -26,35 +27,8 @@ def parse(nlp: Language, text: str, known_names: Mapping[str, str], known_kinds:
     starts: list[bool | int | None] = [index == 0 for sentence in sentences for index in range(len(sentence))]
     doc = nlp(Doc(nlp.vocab, [word.shown for word in shown], sent_starts=starts))
     doc.user_data["words"] = shown
-    for token in reversed(doc):
-        _restore_object(token)
-        _rejoin_list(token)
+    repair(doc)
     return doc
-
-
-def word_of(token: Token) -> Word:
-    word: Word = token.doc.user_data["words"][token.i]
-    return word
-
-
-def _restore_object(noun: Token) -> None:
-    """The parser may read "climbed a hill" as it reads "waited an hour"."""
-    follows_verb = noun.head.pos_ == "VERB" and noun.left_edge.i == noun.head.i + 1 and noun.left_edge.pos_ == "DET"
-    if noun.dep_ == "npadvmod" and follows_verb and kinds.is_thing(word_of(noun).noun or noun.lemma_):
-        noun.dep_ = "dobj"
-
-
-def _rejoin_list(subject: Token) -> None:
-    """In "the knight, the dragon and the princess had tea", the parser may lose the knight."""
-    start = subject.left_edge.i
-    if subject.dep_ != "nsubj" or not subject.conjuncts or start < subject.sent.start + 2:
-        return
-    before, comma, verb = subject.doc[start - 2], subject.doc[start - 1], subject.head
-    is_loose = before.head.head == verb if before.dep_ == "appos" else before.head == verb and before.pos_ != "VERB"
-    is_being = word_of(before).name or kinds.is_being(word_of(before).noun or before.lower_)
-    if comma.text == "," and is_loose and is_being:
-        before.dep_ = "conj" if before.dep_ == "appos" else "nsubj"
-        subject.head, subject.dep_ = before, "conj"
 
 
 def _sentences(words: list[Word]) -> Iterator[list[Word]]:
@@ -71,8 +45,9 @@ def _sentences(words: list[Word]) -> Iterator[list[Word]]:
                 narration, spoken = [], []
             continue
         for index, piece in enumerate(_split(run)):
-            is_inverted = (number and not index) or piece[0].shown.lower() in ("said", "quoth")
-            narration += _uninvert(piece) if is_inverted else piece
+            opening = int(piece[0].shown == "Then" and len(piece) > 2)  # "Then answered the fox"
+            is_inverted = (number and not index) or _is_speech_verb(piece[opening])
+            narration += [*piece[:opening], *_uninvert(piece[opening:])] if is_inverted else piece
             if piece[-1].shown in _FULL_STOPS:
                 yield from _in_order(narration, spoken)
                 narration, spoken = [], []
@@ -107,13 +82,15 @@ def _continues(after: list[Word]) -> bool:
 
 def _is_speech_verb(word: Word) -> bool:
     stem = word.shown.removesuffix("ed")
-    return word.shown in ("said", "cried", "replied", "says") or not GRAMMAR["speaking"].isdisjoint((stem, stem + "e"))
+    return word.shown.lower() in _IRREGULAR_SPEECH or (
+        stem != word.shown and not GRAMMAR["speaking"].isdisjoint((stem, stem + "e"))
+    )
 
 
 def _uninvert(words: list[Word]) -> list[Word]:
     """ "Said the old fox" becomes "the old fox said"."""
     verb = words[0]
-    if verb.shown.lower() in ("said", "quoth"):
+    if verb.shown.lower() in ("said", "says", "quoth", "thought"):
         verb.shown = "said"
     if not (_is_speech_verb(verb) or verb.tag in ("VBD", "VBZ", "VBN")):
         return words

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from spacy.tokens import Token
 
 from taletorium.graph import kinds
-from taletorium.graph.parsing import word_of
 from taletorium.graph.reality import Reality, reality_of
 from taletorium.graph.syntax import (
     SUBJECTS,
@@ -13,11 +12,13 @@ from taletorium.graph.syntax import (
     children,
     first_of_list,
     governing_verb,
+    is_verb,
     role,
     verb_phrase,
     written,
 )
-from taletorium.graph.words import GRAMMAR, NOUNS, NUMBERS, PRONOUNS, SIDES, SIZES
+from taletorium.graph.tokens import word_of
+from taletorium.graph.words import ADVERBS_OF_PLACE, GRAMMAR, NOUNS, NUMBERS, PRONOUNS, SIDES, SIZES
 from taletorium.shared import lexicon
 from taletorium.shared.colors import COLORS
 from taletorium.shared.lexicon import NounClass
@@ -58,6 +59,8 @@ def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
     if token.lower_ in PRONOUNS:
         reality = reality_of(token, is_indefinite=False)
         return Phrase(token, (word.start, word.end), max(reality, Reality.THOUGHT), PRONOUNS[token.lower_])
+    if is_adverb_of_place(token):
+        return Phrase(token, (word.start, word.end), max(reality_of(token, is_indefinite=False), Reality.THOUGHT), "it")
     if _is_elliptic(token):
         return _elliptic_phrase(token)
     if not word.name and not _is_head_noun(token) and not _is_known_modifier(token, known_kinds):
@@ -79,13 +82,19 @@ def read_phrase(token: Token, known_kinds: frozenset[str]) -> Phrase | None:
         reality_of(whole, not is_definite),
         kind=kind,
         name=word.name[:NAME_CHARACTERS],
-        is_plural=is_plural and kind not in NOUNS["collective"] and not _is_one_of(token),
+        is_plural=is_plural and kind not in NOUNS["collective"] and not is_one_of(token),
         count=count,
         is_definite=is_definite,
         is_other=not GRAMMAR["contrasting"].isdisjoint(determiners + modifiers),
         traits=tuple(modifier[:NAME_CHARACTERS] for modifier in modifiers if modifier not in kind.split()),
         acts=acts,
     )
+
+
+def is_adverb_of_place(token: Token) -> bool:
+    """ "Climbed inside" is "climbed inside it"."""
+    is_bare = token.dep_ in ("advmod", "prep", "acomp", "prt") and not token.n_rights and is_verb(token.head)
+    return token.lower_ in ADVERBS_OF_PLACE and is_bare and not children(token.head, "acomp", "oprd")
 
 
 def _is_elliptic(token: Token) -> bool:
@@ -136,7 +145,7 @@ def _portion_of(token: Token) -> Token | None:
     return whole if of_object(whole) == token and is_portion(whole) and not children(token, "det", "poss") else None
 
 
-def _is_one_of(token: Token) -> bool:
+def is_one_of(token: Token) -> bool:
     return token.head.lower_ == "of" and token.head.head.lower_ == "one"
 
 
@@ -170,11 +179,10 @@ def _compound(token: Token) -> str:
     noun = written(token)
     if token.i and token.nbor(-1).head == token:
         before = token.nbor(-1)
-        both = f"{written(before)} {noun}"
         is_description = written(before) in COLORS or written(before) in SIZES or written(before) in GRAMMAR["ages"]
-        is_species = before.dep_ == "amod" and kinds.class_of(noun) is NounClass.ANIMAL
-        is_compound = (before.dep_ == "compound" or is_species) and not is_description
-        if is_compound and lexicon.is_noun(kinds.singular(both)) and kinds.is_thing(kinds.singular(both)):
+        is_species = kinds.class_of(noun) is NounClass.ANIMAL or kinds.class_of(written(before)) is NounClass.PLANT
+        is_compound = (before.dep_ == "compound" or (before.dep_ == "amod" and is_species)) and not is_description
+        if is_compound and (both := kinds.compound(f"{written(before)} {noun}")):
             return both
     return noun
 
@@ -189,17 +197,21 @@ def _is_plural(token: Token, noun: str) -> bool:
 
 
 def _acts(token: Token) -> bool:
-    """ "The Wind said"; "the teapot sighed"."""
+    """ "The Wind said"; "the teapot sighed"; "the runner replied"."""
     if word_of(token).is_capitalised and written(token) in NOUNS["also_animals"]:
         return True
     if role(token) != "nsubj" or word_of(token).speech:
         return False
     verb, noun = first_of_list(token).head, written(token)
-    speaks = verb.lemma_ in ("say", "reply", "answer", "ask", "cry", "whisper", "sigh", "laugh", "smile", "shout")
+    speaks = verb.lemma_ in GRAMMAR["personifying"]
     is_text = not {"written communication", "sign", "label", "voice"}.isdisjoint(kinds.lineage(noun))
     is_personified = word_of(token).is_capitalised and kinds.class_of(noun) not in (NounClass.GROUP, NounClass.LOCATION)
-    may_act = is_personified or (speaks and not is_text and kinds.is_thing(noun))
-    return may_act and noun not in NOUNS["not_things"] and (speaks or not kinds.is_thing(kinds.singular(noun)))
+    is_thing = kinds.is_thing(kinds.singular(noun))
+    if not speaks:
+        return is_personified and not is_thing and noun not in NOUNS["not_things"]
+    may_be_someone = token.tag_ == "NN" and any(sense.noun_class.is_being for sense in lexicon.senses(noun))
+    is_a_spirit = may_be_someone and verb.lemma_ in GRAMMAR["speaking"] and token.left_edge.lower_ == "the"
+    return not is_text and (is_thing or is_a_spirit or (is_personified and noun not in NOUNS["not_things"]))
 
 
 def _is_doodle(token: Token, kind: str) -> bool:

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Token
 
-from taletorium.graph.memory import Edge, Entity, Memory, Presence
-from taletorium.graph.phrases import Phrase, core
-from taletorium.graph.reality import Reality, happens
-from taletorium.graph.syntax import SUBJECTS, first_of_list, governing_verb, joined, role, subjects
-from taletorium.graph.words import GRAMMAR
+from taletorium.graph import kinds
+from taletorium.graph.memory import TRAIL_KEPT, Edge, Entity, Memory, Presence, Reference
+from taletorium.graph.phrases import Phrase, core, is_portion
+from taletorium.graph.reality import Reality, happens, is_only_talk
+from taletorium.graph.syntax import SUBJECTS, first_of_list, governing_verb, joined, plain_role, role, subjects, written
+from taletorium.graph.tokens import word_of
+from taletorium.graph.words import GRAMMAR, NOUNS, WEATHERS
+from taletorium.shared.lexicon import NounClass
 
 _ROLE_SALIENCE = {"nsubj": 1.0, "nsubjpass": 1.0, "ROOT": 1.0, "attr": 0.9, "dobj": 0.65, "dative": 0.65, "poss": 0.5}
 _OTHER_SALIENCE = 0.45
@@ -16,6 +19,8 @@ _NEWCOMER, _LEAST_FOR_A_NEWCOMER = 0.2, 0.75
 _SPOKEN_SHARE = 0.5
 _SUBORDINATE_SHARE = 0.85
 _REPEAT_SHARE = 0.25
+_UNDRAWN = 0.8
+_NEVER_IT = (NounClass.TIME, NounClass.PERSON, NounClass.ABSTRACT)
 _FADE, _FADE_IN_SPEECH = 0.4, 0.7
 
 
@@ -36,15 +41,30 @@ class Reading:
     speaker: list[Entity] = field(default_factory=list)
     listener: list[Entity] = field(default_factory=list)
     moved: set[str] = field(default_factory=set)  # the ids of those who went somewhere
+    handled: set[str] = field(default_factory=set)  # the ids of those to whom something was done
     has_changed_place: bool = False
 
     def begin_sentence(self, is_spoken: bool) -> None:
         self.memory.sentence_count += 1
+        fade = _FADE_IN_SPEECH if is_spoken else _FADE
         for entity in self.memory.entities:
-            entity.salience *= _FADE_IN_SPEECH if is_spoken else _FADE
+            entity.salience *= fade
+        self.memory.undrawn_singular *= fade
+        self.memory.undrawn_plural *= fade
+
+    def note_undrawn(self, noun: Token) -> None:
+        """After "something flopped out of the sea", "it" is no doodle; nor is "them" after "two claws"."""
+        noun_class = kinds.class_of(written(noun))
+        if noun.tag_ == "NNS" and noun_class is not NounClass.TIME:
+            self.memory.undrawn_plural = _ROLE_SALIENCE.get(role(noun), _OTHER_SALIENCE)
+        elif (noun.tag_ == "NN" and noun_class not in _NEVER_IT and not is_portion(noun)) or noun.lower_ == "something":
+            is_about_it = role(noun) in SUBJECTS and noun.lower_ not in ("nobody", "nothing", "everything", *WEATHERS)
+            self.memory.undrawn_singular = max(self.memory.undrawn_singular, _UNDRAWN * is_about_it)
 
     def note(self, phrase: Phrase, entities: list[Entity]) -> None:
         shown = [entity for entity in entities if _is_shown(entity, phrase)]
+        if _is_in_the_wings(entities[0], phrase, self.memory):
+            shown = [entity for entity in shown if entity.presence != Presence.UNSEEN]
         if self.is_part_of_a_goodbye(phrase.token):
             shown = [entity for entity in shown if entity.presence == Presence.HERE or entity.cast_number]
         self.mentions[phrase.token] = Mention(phrase, entities, shown)
@@ -55,12 +75,28 @@ class Reading:
         for entity in entities:
             entity.salience = max(entity.salience, gain) + _REPEAT_SHARE * min(entity.salience, gain)
             entity.last_sentence = self.memory.sentence_count
-            entity.has_acted |= role(phrase.token) == "nsubj"
+            entity.has_acted |= role(phrase.token) == "nsubj" and entity in shown
             entity.mention_count += 1
             if len(entities) == 1 and len(joined([first_of_list(phrase.token)])) == 1:
                 entity.last_alone = entity.last_sentence
         for entity in shown:
             entity.presence = Presence.HERE
+        trail = [self._reference(entity, phrase, len(entities)) for entity in entities[:3] if entity.is_character]
+        self.memory.trail = (self.memory.trail + trail)[-TRAIL_KEPT:]
+
+    def note_relative(self, who: Token) -> None:
+        """ "Who" is no mention, but it makes its antecedent a subject."""
+        is_spoken, sentence = bool(word_of(who).speech), self.memory.sentence_count
+        for entity in self.entities_at(who)[:1]:
+            self.memory.trail = [
+                *self.memory.trail,
+                Reference(entity.id, sentence, "lesser subject", "who", is_spoken),
+            ][-TRAIL_KEPT:]
+
+    def _reference(self, entity: Entity, phrase: Phrase, count: int) -> Reference:
+        form = "among others" if count > 1 else _form(phrase)
+        is_spoken = bool(word_of(phrase.token).speech)
+        return Reference(entity.id, self.memory.sentence_count, plain_role(phrase.token), form, is_spoken)
 
     def entities_at(self, *tokens: Token) -> list[Entity]:
         """Whom these words name. "A piece of cheese" names the cheese, and "who" its antecedent."""
@@ -84,6 +120,31 @@ class Reading:
         return [entity for entity in here if entity.cast_number or entity.id in met]
 
 
+def comes_forward(phrase: Phrase) -> bool:
+    """ "A stranger came by" and "gave it to a beggar" do; "made a new friend" and "feared the intruder" do not."""
+    token = phrase.token
+    is_met = token.head.lemma_ in ("with", "meet", "see", "find") or word_of(token).is_capitalised
+    is_met |= not (phrase.is_definite or phrase.is_plural or phrase.kind in NOUNS["vague"])
+    return phrase.reality is Reality.REAL and (is_met or role(token) in (*SUBJECTS, "attr"))
+
+
+def _is_in_the_wings(entity: Entity, phrase: Phrase, memory: Memory) -> bool:
+    """Whether the words leave a character unseen: a vague one, one who is talked of, or the king of "a king's son"."""
+    token = phrase.token
+    if not entity.is_character or entity.cast_number:
+        return False
+    is_first = next(one for one in memory.entities if one.is_character) == entity
+    is_vague = not (phrase.pronoun or phrase.name or is_first) and kinds.is_vague(phrase.kind)
+    is_a_label = token.dep_ == "poss" and not phrase.pronoun and written(token.head) in NOUNS["relatives"]
+    return is_a_label or (is_vague and not comes_forward(phrase)) or (not is_first and is_only_talk(token))
+
+
+def _form(phrase: Phrase) -> str:
+    if phrase.pronoun:
+        return "he or she" if phrase.pronoun in ("he", "she") else phrase.pronoun
+    return "name" if phrase.name else "definite" if phrase.is_definite else "indefinite"
+
+
 def _is_shown(entity: Entity, phrase: Phrase) -> bool:
     reality = phrase.reality
     if entity.presence == Presence.BANISHED:
@@ -92,6 +153,8 @@ def _is_shown(entity: Entity, phrase: Phrase) -> bool:
     if entity.presence == Presence.RUBBED_OUT:
         return False
     if entity.presence == Presence.LOST:
+        return _is_found(phrase)
+    if entity.presence == Presence.UNSEEN and phrase.pronoun == "it":  # "He thought it was an owl, but it never slept"
         return _is_found(phrase)
     is_spoken_of = reality is Reality.SPOKEN and entity.presence != Presence.AWAY
     return reality is Reality.REAL or is_spoken_of or entity.is_drawing
@@ -112,7 +175,7 @@ def _is_found(phrase: Phrase) -> bool:
 
 def _salience(phrase: Phrase) -> float:
     token = phrase.token
-    gain = _ROLE_SALIENCE.get(role(token), _OTHER_SALIENCE)
+    gain = 1.0 if plain_role(token) == "subject" else _ROLE_SALIENCE.get(role(token), _OTHER_SALIENCE)
     if role(token) in SUBJECTS and first_of_list(token).head.dep_ in ("relcl", "ccomp"):
         gain *= _SUBORDINATE_SHARE
     return gain if phrase.reality in (Reality.REAL, Reality.THOUGHT) else gain * _SPOKEN_SHARE

@@ -6,8 +6,8 @@ from itertools import pairwise
 from spacy.tokens import Token
 
 from taletorium.graph import kinds
-from taletorium.graph.parsing import word_of
 from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_negated, is_verb, written
+from taletorium.graph.tokens import word_of
 from taletorium.graph.words import GRAMMAR
 
 
@@ -25,9 +25,31 @@ def reality_of(noun: Token, is_indefinite: bool) -> Reality:
     )
     if is_contrasted or (is_indefinite and _is_denied(noun)) or _is_simile(noun, is_indefinite):
         return Reality.NOTHING
-    if _is_imagined(noun) or (is_indefinite and _is_wanted(noun)):
+    is_a_prop = not is_indefinite and any(link.lemma_ == "pretend" for link in _path(noun))
+    if (_is_imagined(noun) and not is_a_prop) or _is_absent(noun) or (is_indefinite and _is_wanted(noun)):
         return Reality.THOUGHT
-    return Reality.SPOKEN if word_of(noun).speech else Reality.REAL
+    return Reality.SPOKEN if word_of(noun).speech or _is_reported(noun) else Reality.REAL
+
+
+def _is_absent(noun: Token) -> bool:
+    """ "Looked for the puppy"; "without her umbrella"."""
+    prep = first_of_list(noun).head
+    return prep.lower_ == "without" or (prep.lower_ == "for" and prep.head.lemma_ in ("look", "search", "hunt"))
+
+
+def is_only_talk(noun: Token) -> bool:
+    """ "Wondered where the thief was"; "wanted to meet the owl". The words do not show that it is here."""
+    is_main_subject = first_of_list(noun).dep_ in SUBJECTS and first_of_list(noun).head.dep_ in ("ROOT", "conj")
+    is_planned = any(_is_intended(link) or (is_verb(link) and _is_supposed(link)) for link in _clause(noun))
+    return _is_reported(noun) or (is_planned and not is_main_subject)
+
+
+def _is_reported(token: Token) -> bool:
+    """ "Said that a tiger lived there"."""
+    return any(
+        link.dep_ == "ccomp" and head.lemma_ in GRAMMAR["speaking"] | GRAMMAR["believing"] and link.i > head.i
+        for link, head in pairwise(_path(token))
+    )
 
 
 def happens(token: Token) -> bool:
@@ -107,7 +129,12 @@ def _is_in_a_dream(verb: Token) -> bool:
 def _is_wanted(noun: Token) -> bool:
     """ "Wanted a cake"; "used it for a table"; "did not have a hat"; "if a wolf came"."""
     clause = _clause(noun)
-    if noun.head.lower_ == "for" and noun.tag_ == "NN" and not kinds.is_being(written(noun)):
+    is_for_someone = kinds.is_being(written(noun)) and not any(word.lower_ == "too" for word in noun.head.head.children)
+    if noun.head.lower_ == "for" and noun.tag_ == "NN" and not is_for_someone:
+        return True
+    if first_of_list(noun).head.lower_ == "for" and any(link.lemma_ in ("wish", "long", "hope") for link in clause):
+        return True
+    if word_of(noun).speech and _is_request(first_of_list(noun).head):
         return True
     for link, head in pairwise(clause):
         if link.dep_ in SUBJECTS and not _is_supposed(head):
@@ -122,9 +149,16 @@ def _is_wanted(noun: Token) -> bool:
     return False
 
 
+def _is_request(verb: Token) -> bool:
+    return verb.tag_ == "VB" and verb.lemma_ in GRAMMAR["requesting"] and not children(verb, "nsubj", "aux")
+
+
+def _is_intended(verb: Token) -> bool:
+    return verb.dep_ in ("xcomp", "ccomp") and verb.head.lemma_ in GRAMMAR["intending"]
+
+
 def _is_unreal(verb: Token) -> bool:
-    is_intended = verb.dep_ in ("xcomp", "ccomp") and verb.head.lemma_ in GRAMMAR["intending"]
-    return is_intended or (is_verb(verb) and (is_negated(verb) or _is_supposed(verb)))
+    return _is_intended(verb) or (is_verb(verb) and (is_negated(verb) or _is_supposed(verb)))
 
 
 def _is_supposed(verb: Token) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, fields
 
-from taletorium.graph.memory import Edge, Entity, Memory, Setting
+from taletorium.graph.memory import Edge, Entity, Memory, Reference, Setting
 from taletorium.graph.players import CastMember, Drawing
 from taletorium.graph.reader import Staged, read_page
 from taletorium.shared import limits
@@ -20,7 +20,7 @@ class GraphService(Service):
         self._pages = scheduler.single_queue("graph", answer)
 
     def load(self) -> None:
-        read_page("Pip the owl sat on a bench.", Memory())
+        read_page("Pip the owl met a fox. He sat on a bench.", Memory())
 
     async def read_page(self, request: graph_pb2.ReadPageRequest) -> graph_pb2.ReadPageResponse:
         _check(request)
@@ -68,6 +68,9 @@ def _memory(message: graph_pb2.GraphMemory) -> Memory:
         list(message.party),
         list(message.speakers),
         list(message.subject),
+        [Reference(one.id, one.sentence, one.role, one.form, one.is_spoken) for one in message.trail],
+        message.undrawn_singular,
+        message.undrawn_plural,
     )
 
 
@@ -89,6 +92,7 @@ def _staged_node(staged: Staged) -> graph_pb2.StagedNode:
         mentions=[page_pb2.Span(start=start, end=end) for start, end in staged.mentions],
         drawn_by_child=entity.is_drawing,
         turned_from=entity.turned_from,
+        mood=staged.mood,
     )
     return graph_pb2.StagedNode(
         node=node,

@@ -2,13 +2,15 @@
 
 from spacy.tokens import Span, Token
 
+from taletorium.graph import kinds
 from taletorium.graph.memory import Entity, Setting
-from taletorium.graph.parsing import word_of
 from taletorium.graph.phrases import is_portion
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality, happens, reality_of
 from taletorium.graph.syntax import children, governing_verb, verb_phrase, written
-from taletorium.graph.words import GRAMMAR, PLACES, SKY_TIMES, TIMES, WEATHERS
+from taletorium.graph.tokens import word_of
+from taletorium.graph.words import GRAMMAR, PLACES, SIDES, SKY_TIMES, TIMES, WEATHERS
+from taletorium.shared.colors import COLORS
 from taletorium.shared.lexicon import singular
 
 UNDERWATER = "underwater"
@@ -37,10 +39,16 @@ def read_setting(sentence: Span, reading: Reading) -> None:
 
 
 def darken_for_the_moon(stage: list[Entity], setting: Setting) -> None:
-    """Where the text gives no time, a page with the moon or stars and no sun is at night."""
-    shown = {entity.kind for entity in stage}
+    """Where the text gives no time, a page with the moon or stars and no sun is at night. A gold star is a prize."""
+    shown = {entity.kind for entity in stage if entity.group or COLORS.keys().isdisjoint(entity.traits)}
     if not setting.time and "sun" not in shown and (setting.place in ("moon", "space") or shown & _NIGHT_SKY):
         setting.time = "night"
+
+
+def is_backdrop(entity: Entity, setting: Setting) -> bool:
+    """Nobody on the moon sees it in the sky, and under the sea there is no sea to stand beside."""
+    place = {"sea": UNDERWATER, "moon": "moon"}.get(PLACES.get(entity.kind, ""))
+    return place == setting.place and not (entity.is_character or entity.is_drawing)
 
 
 def suits_sky(entity: Entity, setting: Setting) -> bool:
@@ -65,8 +73,16 @@ def _placing(token: Token, has_place: bool) -> int:
     noun, verb = singular(written(token)), governing_verb(token)
     if noun not in PLACES or (noun in ("wood", "space") and bool(children(token, "det")) != (noun == "wood")):
         return 0
+    if PLACES[noun] in ("clouds", "room", "snow"):  # these are only a place for someone who is in them
+        is_in = token.head.lower_ in ("in", "into", "on") and (noun != "snow" and token.dep_ == "pobj")
+        is_resident = verb is not None and (
+            noun != "cloud" or verb.lemma_ in ("live", "sit", "stand") or token.tag_ == "NNS"
+        )
+        return 3 * (is_in and is_resident)
     while token.dep_ == "pobj" and is_portion(token.head.head):  # "at the edge of the forest"
         token = token.head.head
+    if SIDES.get(token.lemma_, "in") not in ("in", "on", "beside"):  # "in front of the moon"
+        return int(not has_place and noun != "moon")
     prep, lemma = token.head.lower_ if token.dep_ == "pobj" else "", verb.lemma_ if verb else "be"
     is_going = lemma in GRAMMAR["moving"]
     if token.dep_ == "dobj":
@@ -93,7 +109,10 @@ def _time(token: Token, has_time: bool) -> str:
     is_just_a_day = token.lower_ == "day" and around.isdisjoint(
         ("one", "next", "sunny", "fine", "hot", "new", "bright")
     )
-    return "" if is_general or is_just_a_day else TIMES.get(token.lower_, "")
+    is_a_kind = token.dep_ == "compound" and bool(
+        kinds.compound(f"{token.lower_}-{token.head.lower_}")
+    )  # "a night light"
+    return "" if is_general or is_just_a_day or is_a_kind else TIMES.get(token.lower_, "")
 
 
 def _weather(token: Token, weather: str) -> str:
@@ -102,6 +121,7 @@ def _weather(token: Token, weather: str) -> str:
     if token.lemma_ == "sun":
         return "sun" if verb and verb_phrase(verb) in ("shine", "come out", "beat down", "blaze") else weather
     found = WEATHERS.get(token.lemma_)
-    if not found or (token.lemma_ == "wind" and token.pos_ == "VERB") or word_of(token).name:
+    is_modifier = token.tag_ != "JJ" and token.dep_ in ("compound", "amod", "nmod")  # "a wind-up key"
+    if not found or is_modifier or (token.lemma_ == "wind" and token.pos_ == "VERB") or word_of(token).name:
         return weather
     return "sun" if verb and verb.lemma_ in GRAMMAR["ending"] else found

@@ -3,9 +3,9 @@
 from spacy.tokens import Span, Token
 
 from taletorium.graph.memory import Entity
-from taletorium.graph.parsing import word_of
 from taletorium.graph.reading import Reading
 from taletorium.graph.syntax import children, is_verb
+from taletorium.graph.tokens import word_of
 from taletorium.graph.words import GRAMMAR
 
 _EARSHOT = 6  # sentences

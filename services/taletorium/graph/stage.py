@@ -9,14 +9,16 @@ from taletorium.graph.memory import Edge, Entity, Presence
 from taletorium.graph.phrases import Phrase
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
-from taletorium.graph.setting import suits_sky
+from taletorium.graph.setting import is_backdrop, suits_sky
 from taletorium.graph.syntax import SUBJECTS, first_of_list, role
+from taletorium.graph.words import GRAMMAR
 
 MOST_NODES = 12
 TIDY_NODES = 7  # past this, only characters and lists are added
 _FEWEST_PROPS = 3
 _HELD_KEPT = 2
 _PROP_LIFE = 16  # the sentences for which something is still held or sat on, though the text has forgotten it
+_SEAT_LIFE = 6  # the same for a seat that nobody rides
 _SCENERY_KEPT = 3
 _MAIN_MENTIONS = 3
 _PATIENCE, _CAST_PATIENCE = 8, 12  # the sentences for which a main character stays without a mention
@@ -28,8 +30,9 @@ def choose_stage(reading: Reading) -> tuple[list[Entity], list[Edge]]:
     """The most important first."""
     worth, last = _mentioned(reading), _last_stage(reading)
     if worth:
-        if not reading.has_changed_place and not any(entity.is_character for entity in worth):  # a page about things
-            worth |= {entity: _CHARACTER - rank for rank, entity in enumerate(last) if entity.is_character}
+        has_someone = any(entity.is_character and entity.presence != Presence.AWAY for entity in worth)
+        if not reading.has_changed_place and not has_someone:  # a page about things, or about those who leave
+            worth = {entity: _CHARACTER - rank for rank, entity in enumerate(last) if entity.is_character} | worth
         worth |= {entity: _CHARACTER for entity in last if entity not in worth and _is_still_there(entity, reading)}
         edges = reduce(with_edge, reading.edges, _lasting(reading, worth, last))
     else:  # a page about nobody
@@ -40,6 +43,8 @@ def choose_stage(reading: Reading) -> tuple[list[Entity], list[Edge]]:
     if not reading.has_changed_place:
         for entity in list(filter(_is_scenery, last))[:_SCENERY_KEPT]:
             worth.setdefault(entity, _SCENERY)
+    reached = {edge.object for edge in reading.edges if edge.relation.endswith(" to")}  # "flew to the moon"
+    worth = {one: worth[one] for one in worth if one.id in reached or not is_backdrop(one, reading.memory.setting)}
     stage = _trim(worth, reading) or _anybody(reading)
     ids = {entity.id for entity in stage}
     return stage, [edge for edge in edges if edge.subject in ids and edge.object in ids]
@@ -94,7 +99,9 @@ def _base_worth(entity: Entity, phrase: Phrase) -> float:
     if is_in_general and entity.is_character:  # "a nuisance to men"
         return 0 if is_unmet_person else _PROP
     if phrase.reality is Reality.SPOKEN:
-        return _PROP if entity.color else 0 if is_unmet_person and not entity.name else _HEARSAY
+        return (
+            _PROP if entity.color else 0 if is_unmet_person and not (entity.name or entity.pronoun_count) else _HEARSAY
+        )
     return _CHARACTER if entity.is_character else _PROP
 
 
@@ -109,9 +116,13 @@ def _lasting(reading: Reading, worth: dict[Entity, float], last: list[Entity]) -
     fresh = {entity.id for entity in last if reading.memory.age(entity) <= _PROP_LIFE}
     edges = [edge for edge in reading.memory.edges if edge.subject in mentioned and edge.object in staying]
     edges = [edge for edge in edges if edge.object in fresh or edge.relation == "wear"]
-    has_got_up = reading.moved | placed_anew
+    has_got_up = reading.moved | reading.handled | placed_anew
+    seated = {one.id for one in last if reading.memory.age(one) <= _SEAT_LIFE and not one.is_character}
     seats = [
-        edge for edge in edges if is_resting(edge) and edge.subject not in has_got_up and not reading.has_changed_place
+        edge
+        for edge in edges
+        if is_resting(edge) and edge.subject not in has_got_up and not reading.has_changed_place
+        if edge.object in seated or edge.relation.split()[0] in (*GRAMMAR["riding"], "sail")
     ]
     holders = Counter(edge.object for edge in reading.memory.edges if is_holding(edge))
     held = [
@@ -133,6 +144,7 @@ def _trim(worth: dict[Entity, float], reading: Reading) -> list[Entity]:
         if first_of_list(mention.phrase.token) != mention.phrase.token
         for entity in mention.shown
     }
+    borne = {edge.object for edge in reading.edges if is_holding(edge) or is_resting(edge)}
     chosen: list[Entity] = []
     copies: list[Entity] = []
     for entity in (entity for entity in ranked if not entity.is_drawing):
@@ -140,7 +152,9 @@ def _trim(worth: dict[Entity, float], reading: Reading) -> list[Entity]:
         has_room = len(chosen) < TIDY_NODES or (props < _FEWEST_PROPS and worth[entity] >= _PROP + 4)
         if entity.group and any(other.group == entity.group for other in chosen):
             copies.append(entity)
-        elif len(chosen) < MOST_NODES and (has_room or worth[entity] > _DRAWING or entity in listed):
+        elif len(chosen) < MOST_NODES and (
+            has_room or worth[entity] > _DRAWING or entity in listed or entity.id in borne
+        ):
             chosen.append(entity)
     for group in dict.fromkeys(entity.group for entity in copies):
         rest = [entity for entity in copies if entity.group == group]

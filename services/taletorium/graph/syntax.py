@@ -3,10 +3,11 @@
 from spacy.tokens import Token
 
 from taletorium.graph import kinds
-from taletorium.graph.parsing import word_of
+from taletorium.graph.tokens import word_of
 from taletorium.graph.words import GRAMMAR
 
 SUBJECTS = ("nsubj", "nsubjpass")
+ROLES = ("subject", "lesser subject", "object", "after preposition", "owner", "other")
 RELATIVES = ("who", "which", "that", "whom", "whose")
 
 
@@ -46,6 +47,17 @@ def role(token: Token) -> str:
     return first_of_list(token).dep_
 
 
+def plain_role(token: Token) -> str:
+    """One of `ROLES`."""
+    first = first_of_list(token)
+    if first.dep_ in SUBJECTS:
+        is_main = all(link.dep_ in ("ROOT", "conj") for link in first.ancestors)
+        return "subject" if is_main else "lesser subject"
+    if first.dep_ in ("attr", "dobj") and children(first.head, "expl"):
+        return "subject"
+    return {"dobj": "object", "dative": "object", "pobj": "after preposition", "poss": "owner"}.get(first.dep_, "other")
+
+
 def verb_phrase(verb: Token) -> str:
     """ "Pick up" for "picked it up"."""
     return " ".join([verb.lemma_.lower(), *(particle.lower_ for particle in children(verb, "prt")[:1])])
@@ -69,12 +81,16 @@ def subjects(verb: Token) -> list[Token]:
     if verb.dep_ in ("acl", "relcl"):
         return [verb.head]
     if children(verb, "expl"):
-        return joined(children(verb, "attr"))
+        return joined(children(verb, "attr", "dobj"))
     if verb.dep_ == "xcomp" and verb.head.lemma_ != "promise" and (asked := children(verb.head, "dobj")):
         return joined(asked)
     if verb.dep_ == "advcl" and verb.tag_ == "VBG" and verb.head.lemma_ in ("see", "find", "meet"):
         seen = [noun for noun in children(verb.head, "dobj") if noun.i < verb.i]
         return joined(seen) or subjects(verb.head)
+    if verb.dep_ == "advcl" and verb.tag_ == "VBG" and verb.i > verb.head.i + 2 and verb.nbor(-1).text == ",":
+        being = verb.nbor(-2)  # "it shone on a ladybird, sitting on a rock"
+        if verb.lemma_ in GRAMMAR["resting"] and being.dep_ in ("dobj", "pobj") and kinds.is_being(written(being)):
+            return [being]
     if verb.dep_ in ("conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep", "ccomp", "dobj", "pobj"):
         return subjects(verb.head)
     return []
@@ -95,6 +111,7 @@ def governing_verb(token: Token) -> Token | None:
 
 def is_negated(verb: Token) -> bool:
     """ "Did not sit", "never sat", "nobody sat"."""
-    nobody = any(subject.lower_ in ("nobody", "none", "nothing") for subject in children(verb, *SUBJECTS))
+    doers = [word for subject in children(verb, *SUBJECTS) for word in (subject, *children(subject, "preconj", "det"))]
+    nobody = any(word.lower_ in ("nobody", "none", "nothing", "neither", "no") for word in doers)
     is_only = any(child.lower_ == "only" for child in verb.children)
     return nobody or (not is_only and any(child.lower_ in GRAMMAR["negations"] for child in children(verb, "neg")))

@@ -6,14 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from taletorium.graph import kinds
 
 _DOUBLE_QUOTES = r'[“«„][^“”«»"]*[”»“"]?|"[^"“”]*["”]?'
 _CARRIED_OVER = r'\A[^"“”«„]*[^\s\w"“”«„(:-]["”](?!\w)'  # the page begins in the middle of a speech
 _SINGLE_QUOTES = r"(?<![\w.,!?])['‘](?=\w)(?!(?:tis|twas|em|til)\b)(?:[^'‘’]|(?<=\w)['’](?=\w))*?[^\w\s]['’](?!\w)"
-_SPEECH = re.compile(f"{_CARRIED_OVER}|{_DOUBLE_QUOTES}|{_SINGLE_QUOTES}", re.IGNORECASE)
+_UNQUOTED = (  # I am lost, thought the frog.
+    r"(?:\A|(?<=[.!?] ))(?=[^.!?]*\b(?:I|me|my|we)\b)\w[^.!?\"“”‘]*,(?= (?:said|thought|cried|asked|sighed) (?!I\b))"
+)
+_SPEECH = re.compile(f"{_CARRIED_OVER}|{_DOUBLE_QUOTES}|{_SINGLE_QUOTES}|{_UNQUOTED}", re.IGNORECASE)
+_HYPHENATED = re.compile(r"(?<![\w-])[a-z]+(?:-[a-z]+)+(?![\w-])")
 _QUOTE_MARKS = "\"“”«»„'‘’"
 _PLAIN = str.maketrans("’‘—–…", "''--.")
 _COMPOUNDS = sorted(kind for kind in kinds.DOODLE_KINDS if " " in kind)
@@ -39,6 +43,11 @@ class Word:
     def stand_in_for(self, noun: str) -> None:
         is_plural = kinds.singular(noun) != noun and noun not in kinds.DOODLE_KINDS
         self.noun, self.shown, self.tag = noun, NOUN_STAND_IN + "s" * is_plural, "NN" + "S" * is_plural
+
+
+def word_of(token: Token) -> Word:
+    word: Word = token.doc.user_data["words"][token.i]
+    return word
 
 
 def split_words(nlp: Language, text: str, names: Iterable[str], known_kinds: Iterable[str]) -> list[Word]:
@@ -86,6 +95,11 @@ def _find_terms(text: str, names: Iterable[str], known_kinds: Iterable[str]) -> 
                 if not is_name:
                     word.stand_in_for(term + "s" * bool(match["plural"]))
                 yield word
+    for match in _HYPHENATED.finditer(text):
+        if taken.isdisjoint(range(*match.span())) and (noun := kinds.compound(match[0])):
+            word = Word(*match.span(), noun)
+            word.stand_in_for(noun)
+            yield word
 
 
 def _pattern(term: str, is_name: bool) -> str:

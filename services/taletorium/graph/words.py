@@ -38,6 +38,9 @@ NUMBERS: dict[str, int] = _grammar["numbers"]
 SIZES = {word: float(size) for word, size in _headings(_grammar["sizes"]).items()}
 WEIGHTS = {word: float(weight) for word, weight in _headings(_grammar["weights"]).items()}
 SIDES = _headings(_grammar["sides"])
+ADVERBS_OF_PLACE = _headings(_grammar["adverbs_of_place"])
+LIKELY_OBJECTS = {verb: frozenset(kinds.split()) for verb, kinds in _headings(_grammar["likely_objects"]).items()}
+MOODS = _headings(_grammar["moods"])
 PRONOUNS = _headings(_grammar["pronouns"])
 
 USUAL_COLORS = _headings(_load("colors"))

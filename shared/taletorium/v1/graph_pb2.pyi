@@ -46,6 +46,7 @@ class Entity(_message.Message):
     LAST_ALONE_FIELD_NUMBER: _builtins.int
     HAS_ACTED_FIELD_NUMBER: _builtins.int
     MENTION_COUNT_FIELD_NUMBER: _builtins.int
+    PRONOUN_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The node's id: "n1", "n2"... or the id that the gateway gave to a child's drawing."""
     name: _builtins.str
@@ -86,6 +87,8 @@ class Entity(_message.Message):
     """Whether it has been the subject of a clause."""
     mention_count: _builtins.int
     """How many times the tale has mentioned it."""
+    pronoun_count: _builtins.int
+    """How many times it has been called "he" or "she", less those that went against its gender."""
     @_builtins.property
     def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The latest words that tell it from others of its kind: "little", "red", "second"."""
@@ -114,14 +117,53 @@ class Entity(_message.Message):
         last_alone: _builtins.int = ...,
         has_acted: _builtins.bool = ...,
         mention_count: _builtins.int = ...,
+        pronoun_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "has_acted", b"has_acted", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_alone", b"last_alone", "last_sentence", b"last_sentence", "mention_count", b"mention_count", "name", b"name", "owner", b"owner", "presence", b"presence", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "has_acted", b"has_acted", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_alone", b"last_alone", "last_sentence", b"last_sentence", "mention_count", b"mention_count", "name", b"name", "owner", b"owner", "presence", b"presence", "pronoun_count", b"pronoun_count", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Entity: _TypeAlias = Entity  # noqa: Y015
+
+@_typing.final
+class Reference(_message.Message):
+    """One mention of a character."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    FORM_FIELD_NUMBER: _builtins.int
+    IS_SPOKEN_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The character's id."""
+    sentence: _builtins.int
+    """The tale's sentence, from 1."""
+    role: _builtins.str
+    """"subject", "lesser subject" (of a subordinate clause), "object", "after preposition", "owner" or "other"."""
+    form: _builtins.str
+    """"name", "definite", "indefinite", "he or she", "it", "i", "you", "who" or "among others"."""
+    is_spoken: _builtins.bool
+    """Whether it is in a quotation."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        sentence: _builtins.int = ...,
+        role: _builtins.str = ...,
+        form: _builtins.str = ...,
+        is_spoken: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "id", b"id", "is_spoken", b"is_spoken", "role", b"role", "sentence", b"sentence"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reference: _TypeAlias = Reference  # noqa: Y015
 
 @_typing.final
 class GraphMemory(_message.Message):
@@ -138,10 +180,17 @@ class GraphMemory(_message.Message):
     PARTY_FIELD_NUMBER: _builtins.int
     SPEAKERS_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
+    TRAIL_FIELD_NUMBER: _builtins.int
+    UNDRAWN_SINGULAR_FIELD_NUMBER: _builtins.int
+    UNDRAWN_PLURAL_FIELD_NUMBER: _builtins.int
     id_count: _builtins.int
     """How many ids have been given out, so that none is given twice."""
     sentence_count: _builtins.int
     """How many sentences have been read."""
+    undrawn_singular: _builtins.float
+    """The salience of the latest singular noun that has no entity ("something", "a heap"), which "it" may mean."""
+    undrawn_plural: _builtins.float
+    """The same for a plural noun and "them"."""
     @_builtins.property
     def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entity]:
         """The cast, and the most lately mentioned of the others whom the tale has met."""
@@ -170,6 +219,10 @@ class GraphMemory(_message.Message):
     def subject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the latest subject."""
 
+    @_builtins.property
+    def trail(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reference]:
+        """The last 32 mentions of characters, the latest last."""
+
     def __init__(
         self,
         *,
@@ -182,10 +235,13 @@ class GraphMemory(_message.Message):
         party: _abc.Iterable[_builtins.str] | None = ...,
         speakers: _abc.Iterable[_builtins.str] | None = ...,
         subject: _abc.Iterable[_builtins.str] | None = ...,
+        trail: _abc.Iterable[Global___Reference] | None = ...,
+        undrawn_singular: _builtins.float = ...,
+        undrawn_plural: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "entities", b"entities", "id_count", b"id_count", "party", b"party", "sentence_count", b"sentence_count", "setting", b"setting", "speakers", b"speakers", "stage", b"stage", "subject", b"subject"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edges", b"edges", "entities", b"entities", "id_count", b"id_count", "party", b"party", "sentence_count", b"sentence_count", "setting", b"setting", "speakers", b"speakers", "stage", b"stage", "subject", b"subject", "trail", b"trail", "undrawn_plural", b"undrawn_plural", "undrawn_singular", b"undrawn_singular"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
