@@ -6,7 +6,7 @@ from statistics import mean
 from unittest.mock import patch
 
 from taletorium.cli.connection import connect
-from taletorium.cli.draw import SERVICES
+from taletorium.cli.ports import MODEL_SERVICES
 from taletorium.layout.compose import compose
 from taletorium.layout.evaluate import mean_overlap
 from taletorium.layout.geometry import DEEDS, Array, miss
@@ -44,7 +44,7 @@ def compose_and_score(scene: Scene, proposals: Array) -> list[Placement]:
 
 async def illustrate() -> None:
     plots = [plot for plot in load_plots().values() if not plot.is_open][-TALES:]
-    async with connect(None, "", SERVICES) as client:
+    async with connect(None, "", MODEL_SERVICES) as client:
         with patch("taletorium.layout.service.compose", compose_and_score):
             for plot in plots:
                 cast = [CastMember(kind=part.kind, name=part.name, pronoun=part.pronoun) for part in plot.parts]

@@ -62,9 +62,10 @@ async def add_doodle(models: Models, page: Page, request: tale_pb2.AddDoodleRequ
 async def move_character(models: Models, page: Page, request: tale_pb2.MoveCharacterRequest) -> Move:
     box = validation.checked_box(request.box)
     node = _find(page, request.node_id)
-    related = await _relate(
-        models, Node(id=node.id, kind=node.kind, category=node.category, aspect=node.aspect, box=box), page
+    moved = Node(
+        id=node.id, kind=node.kind, category=node.category, drawn_as=node.drawn_as, aspect=node.aspect, box=box
     )
+    related = await _relate(models, moved, page)
 
     def move(log: TaleLog) -> TaleEvent:
         _find(log.last_page_state().page, node.id)
@@ -103,7 +104,15 @@ def _find(page: Page, node_id: str) -> Node:
 async def _relate(models: Models, node: Node, page: Page) -> RelateItemResponse:
     def item(node: Node) -> Item:
         box = node.box if node.HasField("box") else None
-        return Item(id=node.id, kind=node.kind, category=node.category, aspect=node.aspect, size=1, box=box)
+        return Item(
+            id=node.id,
+            kind=node.kind,
+            category=node.category,
+            drawn_as=node.drawn_as,
+            aspect=node.aspect,
+            size=1,
+            box=box,
+        )
 
     neighbours = [item(other) for other in page.nodes if other.id != node.id]
     return await models.relate_item(RelateItemRequest(item=item(node), neighbours=neighbours))
