@@ -86,6 +86,8 @@ def _band(root: int, groups: Groups) -> Band:
     traits = groups.staging.traits[root]
     if groups.staging.has_being(root):
         return PEOPLED.get(traits.zone, ROW)
+    if traits.is_setting and traits.zone == Zone.FLAT:  # as far back as it can lie
+        return Band(HORIZON, ROW.highest, HORIZON)
     return BANDS.get(traits.zone, FURNITURE if traits.true_extent > BULKY else PROPS)
 
 

@@ -93,7 +93,8 @@ def _worn(shape: str, wearer: Item) -> Spot:
             return Spot(0.9, 0.85, max(0.9 - face.y1, 0.2), is_fitted=True)
         case "shoes":
             return Spot(1.02, 0.6 * breadth, 0.22, 0.5 * ahead, is_fitted=True)
-    return Spot(0.12, 0.66 * breadth, 0.38, 0.85 * ahead, is_fitted=True, is_on_top=True)
+    forehead = (wearer.outline.features or face).y0 - wearer.outline.top_at(0.5 + 0.85 * ahead)
+    return Spot(min(max(forehead - 0.03, 0), 0.12), 0.66 * breadth, 0.38, 0.85 * ahead, is_fitted=True, is_on_top=True)
 
 
 def _mounted(mount: Item) -> Spot:

@@ -80,7 +80,7 @@ def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Trai
         extent = PERSON_EXTENT * (true_extent / PERSON_EXTENT) ** 0.55 * item.size
     shape, water, is_label = listed("shapes"), listed("waters"), figure == PLACEHOLDER
     is_setting = not is_being and place in listed("settings").split()
-    zone = Zone.DISTANCE if is_setting and zone in (Zone.GROUND, Zone.SCENERY, Zone.FLAT) else zone
+    zone = Zone.DISTANCE if is_setting and zone in (Zone.GROUND, Zone.SCENERY) else zone
     extent *= FAR_OFF if is_setting else 1
     water = "afloat" if water == "swimming" else water
     return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label, is_setting)

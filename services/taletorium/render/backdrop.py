@@ -7,7 +7,7 @@ from random import Random
 from xml.etree.ElementTree import Element, SubElement
 
 from taletorium.shared.strokes import HORIZON_SHARE
-from taletorium.v1.page_pb2 import Page, Setting
+from taletorium.v1.page_pb2 import Box, Page, Setting
 
 WIDTH, HEIGHT = 1024, 768
 HORIZON = round(HORIZON_SHARE * HEIGHT)
@@ -54,15 +54,19 @@ def draw_shadows(svg: Element, page: Page) -> None:
     place = PLACES.get(page.setting.place, PLACES[""])
     for node in page.nodes:
         box, middle = node.box, (node.box.x0 + node.box.x1) / 2
-        is_borne = any(
-            other.box.x0 < middle < other.box.x1 and other.box.y0 < box.y1 < other.box.y1 for other in page.nodes
-        )
+        is_borne = any(_bears(other.box, box) for other in page.nodes)
         if box.y1 > HORIZON_SHARE + 0.04 and box.y0 < box.y1 - (box.x1 - box.x0) / 2 and not is_borne:
             is_ashore = place.sandbank and node.category not in _TABLES["afloat"]
             color = _in_this_light(place.sandbank if is_ashore else place.shadow, page.setting, place)
             radius = (0.8 if is_ashore else 0.46) * (box.x1 - box.x0) * WIDTH
             shape = {"cx": middle * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 22)}
             SubElement(svg, "ellipse", {name: f"{value:.0f}" for name, value in shape.items()}, fill=color)
+
+
+def _bears(other: Box, box: Box) -> bool:
+    """Under its middle, or at the hand of someone much taller."""
+    reach = (box.x1 - box.x0) / 2 if box.y1 - box.y0 < 0.6 * (other.y1 - other.y0) else 0
+    return other.x0 - reach < (box.x0 + box.x1) / 2 < other.x1 + reach and other.y0 < box.y1 < other.y1
 
 
 def _draw_scenery(svg: Element, entry: str, setting: Setting, place: Place) -> None:
