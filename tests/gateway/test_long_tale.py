@@ -48,10 +48,12 @@ def test_the_store_takes_as_many_steps_for_page_300_as_for_page_3(tmp_path):
     assert steps[299] <= 1.05 * steps[2]
 
 
-def test_a_tale_of_300_pages(request, is_long):
-    """Ten pairs of pages are timed at its end, each beside the same at the start of a new tale, under the same load.
+@pytest.mark.parametrize("is_plain", [True, False], ids=["plain", "played"])
+def test_a_tale_of_300_pages(request, is_long, is_plain):
+    """Its last twenty pages are timed, each beside the same as page 3 or 4 of a new tale, and so under the same load.
 
-    One of a pair is a person's text, and the other is written for a wish. So are the pages between, four to one.
+    A plain tale is all a person's text. In a played one, each fifth page is written for a wish, as are half the timed
+    ones, and a child draws after each tenth.
     """
     if not is_long:
         pytest.skip("benchmarks/resilience.py runs this")
@@ -65,27 +67,31 @@ def test_a_tale_of_300_pages(request, is_long):
     def text():
         return {"text": f"Pip met a {next(kinds)} and a {next(kinds)} by the river."}
 
+    def wish():
+        return text() if is_plain else {"wish": f"a {next(kinds)} comes"}
+
     def measure(name, tale, **fields):
         started, used = time.monotonic(), cpu_seconds()
-        tale.advance(**fields)
-        costs.setdefault(name, []).append((time.monotonic() - started, cpu_seconds() - used))
+        nodes = len(tale.advance(**fields).nodes)
+        cost = 1000 * (time.monotonic() - started), 1000 * (cpu_seconds() - used), nodes
+        costs.setdefault(f"{name}, a {next(iter(fields))}", []).append(cost)
 
     long = Tale(gateway)
     for number in range(1, 281):
-        long.advance(**text() if number % 5 else {"wish": f"a {next(kinds)} comes"})
-        if number % 10 == 0:
+        long.advance(**text() if number % 5 else wish())
+        if number % 10 == 0 and not is_plain:
             long.draw_boat()
     for seed in range(10):
-        new, words, wish = Tale(gateway, seed=seed), text(), {"wish": f"a {next(kinds)} comes"}
+        new, pair = Tale(gateway, seed=seed), (text(), wish())
         new.advance(), new.advance(**text())
         for name, tale in (("pages 3 and 4", new), ("pages 281 to 300", long)):
-            measure(f"{name}, a text", tale, **words)
-            measure(f"{name}, a wish", tale, **wish)
+            for fields in pair:
+                measure(name, tale, **fields)
     with refused("OUT_OF_RANGE", "the limit"):
         long.advance(**text())
     for name, found in sorted(costs.items()):
-        wall, cpu = (1000 * median(column) for column in zip(*found, strict=True))
-        print(f"\n{name}: median {wall:,.0f} ms, and {cpu:,.0f} ms of CPU in the seven services", end="")
+        wall, cpu, nodes = map(median, zip(*found, strict=True))
+        print(f"\n{name}: median {wall:,.0f} ms, and {cpu:,.0f} ms of CPU in all seven; {nodes:g} nodes", end="")
     with closing(Database(gateway.database)) as database, database.backend.reading.begin() as connection:
         size = func.length(schema.events.c.checkpoint)
         query = select(size).where(schema.events.c.tale_id == long.id, size > 0).order_by(schema.events.c.sequence)
