@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import pytest
 from connect_client import connect
@@ -117,6 +118,12 @@ def test_a_full_gateway_still_gives_the_pages_that_cost_it_nothing(start_gateway
         assert told.advance(after_page=0) == page
         assert next(busy.AdvanceTale(after_page=0)) == started
     list(making)
+    # A page that still waits for the screen has the room already.
+    with ThreadPoolExecutor() as threads, models["story"].paused():
+        calls = [threads.submit(tale.advance, text="A cat sat down.") for tale in (told, busy)]
+        (turned_away,), (let_in,) = wait(calls, return_when=FIRST_COMPLETED)
+    assert turned_away.exception().code().name == "RESOURCE_EXHAUSTED"
+    assert let_in.result().number == 2
     assert waiting.advance(text="A cat sat down.").number == 1
     server.kill()
 

@@ -97,10 +97,8 @@ class TaleService(Service):
         wish = validation.checked_line("wish", request.wish, limits.WISH_CHARACTERS)
         if text and wish:
             raise Refusal("give a text or a wish, not both: a person's text is illustrated as it is")
-        choose = partial(leases.next_page, request=request)
-        await self._refuse_if_full(request, choose)
-        await self._models.screen({"wish": wish, "text": "" if request.unscreened else text}, are_pages=bool(text))
-        goal = await self._database.write(request.tale_id, lambda log: retries.tie_to_page(log, request, choose))
+        typed = {"wish": wish, "text": "" if request.unscreened else text}
+        goal = await self._page_meant(request, partial(leases.next_page, request=request), typed)
         async for event in self._teller.tell(request.tale_id, goal, PageOrder(text=text, wish=wish)):
             if text and not request.HasField("after_page") and event.sequence and event.page_told.text != text:
                 raise Refusal(
@@ -109,9 +107,7 @@ class TaleService(Service):
             yield api.AdvanceTaleResponse(event=event)
 
     async def redo_page(self, request: api.RedoPageRequest, caller: Caller) -> AsyncIterator[api.RedoPageResponse]:
-        await self._refuse_if_full(request, leases.last_page_again)
-        tie = partial(retries.tie_to_page, request=request, choose=leases.last_page_again)
-        goal = await self._database.write(request.tale_id, tie)
+        goal = await self._page_meant(request, leases.last_page_again, typed={})
         async for event in self._teller.tell(request.tale_id, goal, PageOrder()):
             yield api.RedoPageResponse(event=event)
 
@@ -224,12 +220,17 @@ class TaleService(Service):
         )
         return seeds[await self._models.choose_seed(request)]
 
-    async def _refuse_if_full(self, request: PageRequest, choose: Callable[[TaleLog], Position]) -> None:
-        """So that an overloaded gateway says so at once, with no model asked and nothing written."""
-        if not self._teller.has_room:
-            await self._database.read(
-                request.tale_id, lambda log: leases.refuse_new_work(log, retries.page_meant(log, request, choose))
-            )
+    async def _page_meant(
+        self, request: PageRequest, choose: Callable[[TaleLog], Position], typed: Mapping[str, str]
+    ) -> Position:
+        """Room is taken first, so that a full gateway says so at once, with no model asked and nothing written."""
+        with self._teller.place() as has_room:
+            if not has_room:
+                await self._database.read(
+                    request.tale_id, lambda log: leases.refuse_new_work(log, retries.page_meant(log, request, choose))
+                )
+            await self._models.screen(typed, are_pages=bool(typed.get("text")))
+            return await self._database.write(request.tale_id, lambda log: retries.tie_to_page(log, request, choose))
 
     async def _move(self, request: MoveRequest, plan: Callable[[Page], Awaitable[Move]]) -> api.TaleEvent:
         earlier, page = await self._database.read(

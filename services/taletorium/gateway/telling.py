@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, AsyncIterator, Coroutine
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any, TypeVar
 
 from taletorium.gateway import leases
@@ -30,9 +30,14 @@ class Teller:
         self._tasks: set[asyncio.Task[Any]] = set()
         self._is_draining = False
 
-    @property
-    def has_room(self) -> bool:
-        return self._room > 0
+    @contextmanager
+    def place(self) -> Iterator[bool]:
+        """Holds room for one page, if there is any. A `tell` that begins as this ends is sure of that room."""
+        has_room = self._take_room()
+        try:
+            yield has_room
+        finally:
+            self._room += has_room
 
     async def drain(self) -> None:
         self._is_draining = True
@@ -46,7 +51,7 @@ class Teller:
             if self._is_draining:
                 raise _stopping()
             # Shielded, so that a caller who leaves just now does not strand a lease.
-            found = await asyncio.shield(self._spawn(self._claim(tale_id, goal, order)))
+            found = await asyncio.shield(self._spawn(self._claim(tale_id, goal, order, self._take_room())))
             if isinstance(found, Refusal):
                 raise found
             if isinstance(found, TaleEvent):
@@ -83,19 +88,24 @@ class Teller:
                     ):
                         await change.wait()
 
+    def _take_room(self) -> bool:
+        has_room = self._room > 0
+        self._room -= has_room
+        return has_room
+
     def _spawn(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
 
-    async def _claim(self, tale_id: str, goal: Position, order: PageOrder) -> TaleEvent | Attempt | Lease | Refusal:
+    async def _claim(
+        self, tale_id: str, goal: Position, order: PageOrder, has_room: bool
+    ) -> TaleEvent | Attempt | Lease | Refusal:
         """A lease is one to wait for: another gateway's, a dead one's, or one for another page.
 
         A refusal is returned and not raised, because the caller may have left.
         """
-        has_room = self.has_room
-        self._room -= has_room  # taken before the claim, so that a burst of claims cannot overfill it
         try:
             found = await self._database.write(
                 tale_id, lambda log: leases.claim_page(log, goal, order, secrets.token_hex(8), has_room)
