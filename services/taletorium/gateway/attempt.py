@@ -18,7 +18,7 @@ from taletorium.v1.tale_pb2 import AttemptWithdrawn, TaleEvent
 
 class Attempt:
     def __init__(self, database: Database, models: Models, claim: Claim) -> None:
-        self.lease, self._tale_id, self._database = claim.lease, claim.tale.id, database
+        self.lease, self.tale_id, self._database = claim.lease, claim.tale.id, database
         self._trip = RoundTrip(models, database, claim.tale, claim.before, claim.order)
         self._drafts = [claim.lease.first_draft()]
         self._outcome: TaleEvent | Refusal | None = None
@@ -43,12 +43,12 @@ class Attempt:
         with PAGES_IN_HAND.track_inprogress():
             try:
                 commit = partial(leases.commit_page, lease=self.lease, made=await self._make(), drafts=self._drafts)
-                self._outcome = await self._database.write(self._tale_id, commit)
+                self._outcome = await self._database.write(self.tale_id, commit)
                 PAGES.labels("told").inc()
             except Exception as error:
                 refusal = as_refusal(error)
                 with suppress(Refusal):  # a lease that cannot be released expires
-                    await self._database.write(self._tale_id, partial(leases.release, lease=self.lease))
+                    await self._database.write(self.tale_id, partial(leases.release, lease=self.lease))
                 self._draft(TaleEvent(attempt_withdrawn=AttemptWithdrawn()))
                 self._outcome = Refusal(str(refusal), refusal.code)  # without the traceback, which holds the page
                 PAGES.labels("withdrawn").inc()
@@ -77,7 +77,7 @@ class Attempt:
             stored = len(self._drafts)
             try:
                 await self._database.write(
-                    self._tale_id, partial(leases.renew, lease=self.lease, drafts=self._drafts[:])
+                    self.tale_id, partial(leases.renew, lease=self.lease, drafts=self._drafts[:])
                 )
             except Refusal as refusal:
                 if refusal.code is not Code.UNAVAILABLE:  # the database may be back in time for the commit

@@ -1,7 +1,7 @@
 """What every call passes before any work is done for it: the rates, the room that is left, and its credential."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, nullcontext
 from enum import Enum, auto
 from functools import partial
 from typing import Any
@@ -18,6 +18,9 @@ CALLS_AT_ONCE = 1_024
 WATCHERS_AT_ONCE = 4_000
 BYTES_OF_A_SEAT = 2**17
 """A large request takes a seat for each 128 KB, so that those in hand come to 128 MB at most."""
+HOPEFULS_AT_ONCE = 4
+"""A full gateway can still give a page that is told, but only the database knows which are. So many callers may ask it;
+the rest are refused unheard, so that an overload never reaches the database."""
 HEAVY = 20
 
 
@@ -55,7 +58,9 @@ RULES: dict[str, tuple[Needs, int]] = {
 
 
 class Door:
-    def __init__(self, database: Database, keys: Keys, allowances: Allowances) -> None:
+    def __init__(
+        self, database: Database, keys: Keys, allowances: Allowances, is_full_for: Callable[[str], bool]
+    ) -> None:
         def buckets(kind: str, rate: float | None, default: float) -> Buckets:
             return Buckets(kind, (default if keys.are_set else 0) if rate is None else rate)
 
@@ -65,6 +70,7 @@ class Door:
         self._by_public_key = buckets("key", allowances.key_rate, settings.KEY_RATE)
         self._by_secret_key = Buckets("key", allowances.secret_key_rate)
         self._calls, self._watchers = Seats("calls", CALLS_AT_ONCE), Seats("watchers", WATCHERS_AT_ONCE)
+        self._is_full_for, self._hopefuls = is_full_for, Seats("pages", HOPEFULS_AT_ONCE)
 
     @asynccontextmanager
     async def admit(self, call: str, request: Any, headers: Mapping[str, str]) -> AsyncIterator[Caller]:
@@ -77,7 +83,9 @@ class Door:
             self._by_client.spend(client, cost)
         seats = self._watchers if call == "WatchTale" else self._calls
         with seats.take(client, 1 + request.ByteSize() // BYTES_OF_A_SEAT):
-            await self._authorize(call, needs, request, caller)
+            is_hopeful = call in ("AdvanceTale", "RedoPage") and self._is_full_for(request.tale_id)
+            with self._hopefuls.take(client) if is_hopeful else nullcontext():
+                await self._authorize(call, needs, request, caller)
             if not caller.has_secret_key:
                 tale_id = getattr(request, "tale_id", "")
                 (self._by_tale if tale_id else self._by_public_key).spend(tale_id, cost)

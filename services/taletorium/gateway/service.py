@@ -47,8 +47,8 @@ class TaleService(Service):
     ) -> None:
         super().__init__(scheduler)
         self._database, self._models, self._keys = database, models, keys
-        self._door = Door(database, keys, allowances)
         self._teller = Teller(database, models, allowances.pages_at_once)
+        self._door = Door(database, keys, allowances, self._teller.is_full_for)
         self._gallery = Gallery(models)
 
     async def start(self) -> None:

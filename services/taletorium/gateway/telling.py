@@ -30,6 +30,9 @@ class Teller:
         self._tasks: set[asyncio.Task[Any]] = set()
         self._is_draining = False
 
+    def is_full_for(self, tale_id: str) -> bool:
+        return self._room <= 0 and all(attempt.tale_id != tale_id for attempt in self._attempts.values())
+
     @contextmanager
     def place(self) -> Iterator[bool]:
         """Holds room for one page, if there is any. A `tell` that begins as this ends is sure of that room."""
