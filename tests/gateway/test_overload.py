@@ -1,6 +1,7 @@
 """Offered ten times the pages that it can make, a gateway refuses the rest, stays the same size, and recovers."""
 
 import asyncio
+import json
 import time
 from collections import deque
 from statistics import median
@@ -58,7 +59,8 @@ def milliseconds(times):
 
 async def test_ten_times_its_capacity(start_gateway, postgres, is_long):
     room, seconds = (PAGES_AT_ONCE, 60) if is_long else (3, 1)
-    gateway = start_gateway(postgres.new_database(), options=["--pages-at-once", room, "--client-rate", 0])
+    options = ["--pages-at-once", room, "--client-rate", 0, "--log-format", "json"]
+    gateway = start_gateway(postgres.new_database(), options=options)
     tales, sizes, health = [Tale(gateway, cast=[]) for _ in range(10 * room)], [], []
 
     async def keep_sampling():
@@ -87,5 +89,7 @@ async def test_ten_times_its_capacity(start_gateway, postgres, is_long):
     print(f"\nCapacity: {capacity:.1f} pages a second before, and {recovered:.1f} after.")
     print(f"In {took:.0f} s: {len(flood.told)} told ({milliseconds(flood.told)}).")
     print(f"{len(flood.refused)} refused ({milliseconds(flood.refused)}). /readyz: {milliseconds(health)}.")
+    lines = [line for line in gateway.log.read_text().splitlines() if "RESOURCE_EXHAUSTED" in line]
+    print(f"Of a refusal's time, inside the gateway: {milliseconds([json.loads(line)['seconds'] for line in lines])}.")
     print(f"Memory: {sizes[0]:.0f} MB at first, {sizes[len(sizes) // 2]:.0f} halfway, {max(sizes):.0f} at most.")
     gateway.kill()
