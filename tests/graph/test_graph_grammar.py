@@ -108,6 +108,10 @@ def test_under_the_sea_is_another_place_than_on_it():
     [
         ("Bramble, a small brown hedgehog, pushed a wheelbarrow.", "hedgehog push wheelbarrow"),
         ("Her friend Otto, the baker, carried a pie.", "baker carry pie"),
+        ("The emperor's pet, a fat toad, slept in a teapot.", "toad sleep in teapot"),
+        ("Two lambs and three ducklings played near the windmill.", "lamb play near windmill"),
+        ("The prince had neither a sword nor a helmet, only a spoon.", "prince have spoon"),
+        ("A star shone above the cabin.", "star shine above cabin"),
         ("Hans, however, took the axe.", "boy take axe"),
         ("A poor wood-cutter lived in a hut. He had an axe.", "woodcutter have axe"),
         ("The princess was given a key by a dwarf.", "princess hold key"),

@@ -137,3 +137,15 @@ def test_nobody_on_the_moon_stands_beside_it():
 def test_a_crowded_page_keeps_what_someone_is_in():
     crowd = "A cat had a drum, a dog had a ball, a hen had a hat, a pig had a cake and a goat had a kite."
     assert "rabbit sail in boat" in last_page(f"{crowd} A rabbit sailed in a boat.").edges
+
+
+@pytest.mark.parametrize(
+    "loss",
+    ["The moon was not there.", "The moon had vanished.", "There was no sign of the moon.", "Pip had lost the moon."],
+)
+def test_even_the_moon_can_be_lost(loss):
+    tale = Tale(PIP)
+    moon = tale.read("Pip looked at the moon.")["moon"]
+    assert tale.read(loss).kinds == ["owl"]
+    assert tale.read("Without the moon, it was very dark. Pip looked for the moon.").kinds == ["owl"]
+    assert tale.read("Pip found the moon behind a cloud.")["moon"].id == moon.id

@@ -144,3 +144,18 @@ def test_a_second_dragon_does_not_push_out_the_casts():
     tale = Tale(DRAGON)
     tale.read("A dragon woke.")
     assert tale.read("The dragon met another dragon.", drawn={"d1": "dragon"}).ids == ["n1", "d1"]
+
+
+@pytest.mark.parametrize("who", [("Ada", "fox", "she"), DRAGON])
+@pytest.mark.parametrize(
+    "goodbye",
+    [
+        "Rub, rub, rub! With a wave goodbye, {} went right out of the story.",
+        "Just then, {} took a bow, waved goodbye and left the story.",
+    ],
+)
+def test_a_goodbye_draws_nothing_and_a_welcome_brings_them_back(who, goodbye):
+    tale, called = Tale(PIP, who), who[0] or f"the {who[1]}"
+    leaver = tale.read(f"Pip and {called} sang.")[who[1]]
+    assert tale.read(goodbye.format(called), removed=[leaver.id]).kinds == ["owl"]
+    assert leaver.id in tale.read(f"And look who was back! It was {called}, with a great big smile.").ids

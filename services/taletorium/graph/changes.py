@@ -5,6 +5,7 @@ from spacy.tokens import Span, Token
 from taletorium.graph import kinds
 from taletorium.graph.links import grounds
 from taletorium.graph.memory import Entity, Presence
+from taletorium.graph.phrases import of_object
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import happens
 from taletorium.graph.syntax import children, is_negated, is_verb, objects, subjects
@@ -95,19 +96,27 @@ def _is_lost(verb: Token, reading: Reading) -> None:
     for noun in _missed(verb):
         for entity in reading.entities_at(noun):
             is_astray = entity.is_character and noun.dep_ != "dobj" and not _is_missing(verb)
-            is_kept = entity.cast_number or entity.is_drawing or entity.group or kinds.is_scenery(entity.kind)
+            is_one_of_several = entity.group and noun.tag_ != "NNS"
+            is_the_place = PLACES.get(entity.kind) == reading.memory.setting.place
+            is_kept = entity.cast_number or entity.is_drawing or is_one_of_several or is_the_place
             if entity.presence in (Presence.HERE, Presence.AWAY) and not (is_kept or is_astray):
                 entity.presence = Presence.LOST
 
 
 def _missed(verb: Token) -> list[Token]:
-    """She lost her hat. The boat was gone. The key vanished. He could not find the bucket."""
+    """She lost her hat. The boat was gone. The key vanished. He could not find the bucket. The moon was not there."""
     if verb.lemma_ == "find":
         return (
             objects(verb)
             if is_negated(verb) and any(aux.lower_ in ("could", "can", "ca") for aux in verb.lefts)
             else []
         )
+    if verb.lemma_ == "be" and not word_of(verb).speech:
+        signs = [noun for noun in children(verb, "attr") if noun.lemma_ in ("sign", "trace")]
+        if any(word.lower_ == "no" for noun in signs for word in noun.lefts):
+            return list(filter(None, map(of_object, signs)))
+        if is_negated(verb) and not _said(verb).isdisjoint(("there", "anywhere")):
+            return [noun for noun in children(verb, "nsubj") if noun.pos_ != "PRON"]
     if not happens(verb):
         return []
     if verb.lemma_ == "lose":
@@ -117,7 +126,8 @@ def _missed(verb: Token) -> list[Token]:
 
 
 def _is_missing(verb: Token) -> bool:
-    return not _said(verb).isdisjoint(("missing", "nowhere", "stolen")) and not children(verb, "dobj", "agent")
+    words = ("there", "anywhere") if is_negated(verb) else ("missing", "nowhere", "stolen")
+    return not _said(verb).isdisjoint(words) and not children(verb, "dobj", "agent")
 
 
 def _said(verb: Token) -> set[str]:

@@ -28,7 +28,9 @@ def resolve_description(phrase: Phrase, reading: Reading) -> list[Entity]:
             entity.name for entity in [*described, *_by_name(phrase.name, reading.memory)]
         )
         is_pair = all(entity.is_character for entity in described) and (phrase.name or kinds.is_being(phrase.kind))
-        is_told_more = any(one.name or one.kind == phrase.kind or one.kind in NOUNS["relatives"] for one in described)
+        is_told_more = any(
+            one.name or one.kind in (phrase.kind, *NOUNS["relatives"], *NOUNS["vague"]) for one in described
+        )
         has_name = phrase.name or is_told_more  # also "his mother, the queen"
         gender = kinds.gender_of(phrase.kind)
         is_pair = is_pair and not any(gender and entity.gender not in ("", gender) for entity in described)
@@ -51,7 +53,7 @@ def resolve_description(phrase: Phrase, reading: Reading) -> list[Entity]:
 
 def _learn(entity: Entity, phrase: Phrase, reading: Reading) -> None:
     """Until it has been drawn, "a bird" may still prove to be an owl. After that, it only gains a trait."""
-    is_vague = entity.kind == UNKNOWN_KIND or kinds.is_wider(entity.kind, phrase.kind)
+    is_vague = entity.kind in NOUNS["vague"] or kinds.is_wider(entity.kind, phrase.kind)
     if phrase.kind and is_vague and not (entity.id in reading.settled or entity.cast_number or entity.is_drawing):
         entity.kind = phrase.kind
     elif phrase.kind:

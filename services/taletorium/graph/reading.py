@@ -148,7 +148,7 @@ def _form(phrase: Phrase) -> str:
 def _is_shown(entity: Entity, phrase: Phrase) -> bool:
     reality = phrase.reality
     if entity.presence == Presence.BANISHED:
-        is_acting = role(phrase.token) in SUBJECTS or not entity.is_character
+        is_acting = role(phrase.token) in (*SUBJECTS, "attr") or not entity.is_character
         return is_acting and reality is Reality.REAL and not phrase.pronoun
     if entity.presence == Presence.RUBBED_OUT:
         return False

@@ -35,7 +35,8 @@ def joined(tokens: list[Token]) -> list[Token]:
 
 def is_listed(token: Token) -> bool:
     if token.dep_ == "appos":
-        return bool(children(token, "conj", "cc")) and not word_of(token.head).name
+        is_exception = token.left_edge.lower_ in ("only", "just")  # "no sword, only a spoon"
+        return (is_exception or bool(children(token, "conj", "cc"))) and not word_of(token.head).name
     return token.dep_ == "conj" and not is_verb(token) and not is_verb(token.head)
 
 
@@ -78,6 +79,8 @@ def subjects(verb: Token) -> list[Token]:
         wearer = verb.head.head.head  # "a girl with an umbrella standing on a bridge"
         if kinds.is_being(written(wearer)) and not is_verb(wearer) and not kinds.is_being(written(verb.head)):
             return [wearer]
+    if verb.dep_ == "acl" and role(verb.head) == "ROOT" and (verb.tag_ != "VBG" or not children(verb, "dobj")):
+        return joined([first_of_list(verb.head)])  # the parser missed the main verb in "lambs and ducks played"
     if verb.dep_ in ("acl", "relcl"):
         return [verb.head]
     if children(verb, "expl"):
