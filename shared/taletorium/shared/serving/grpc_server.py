@@ -38,7 +38,8 @@ class GrpcServer:
         names = [service.descriptor.full_name for service in services]
         for name, service in zip(names, services, strict=True):
             handlers = {method.name: _handler(service, method) for method in service.descriptor.methods}
-            self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(name, handlers)])
+            # Registered, each method has a queue of its own, so that a flood of one call does not delay the others.
+            self._server.add_registered_method_handlers(name, handlers)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server)
         try:
