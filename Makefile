@@ -6,7 +6,7 @@ STUBS ?= shared
 .PHONY: run test lint protos check-protos constraints
 
 run: $(INSTALLED)
-	$(BIN)/taletorium tell --title "The Lost Moon" --cast "Pip the owl,dragon" --doodle 2:examples/boat.ndjson --out tale
+	$(BIN)/taletorium serve
 
 test: lint
 	scripts/install_test_tools.sh

@@ -69,11 +69,15 @@ class Asides:
     def again(self, kind: str) -> str:
         return self._cameo(kind, "again") or self.line("again", kind)
 
-    def wish(self, wish: str) -> Task:
+    def wish(self, wish: str, is_last: bool) -> list[Passage]:
+        """Told as a spell, a wish makes sense whatever the plot was doing."""
         asked, second = with_stand_ins(wish, self._cast)
         quoted = capitalized(wish.replace('"', "'").rstrip(".!? "))
         plain = self.line("silent_wish") if self._names_the_absent(wish) else self.line("plain_wish", quoted)
-        return Task(asked, self._stage(second=second), plain)
+        task = Task(asked, self._stage(second=second), plain)
+        if is_last:
+            return [self.line("before_a_last_wish"), task]
+        return [self.line("before_a_wish"), task, self.line("after_a_wish")]
 
     def placings(self, placed: Sequence[Placing], drawn: Sequence[str]) -> Iterator[str]:
         def called(word: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from taletorium.story.casting import NO_PART, Role
 from taletorium.story.plots import Plot
@@ -10,6 +11,7 @@ from taletorium.story.recast import recast
 from taletorium.story.stand_ins import Stage
 from taletorium.story.words import sentences, swap_noun
 
+KEPT_WHOLE = ("solve", "ending")
 SPARE_PAGE = 2
 """Nothing in an open plot leans on its failed try."""
 
@@ -18,6 +20,8 @@ SPARE_PAGE = 2
 class Draft:
     beat: str
     text: str
+    goes_on: bool = False
+    """It is the second half of one of the plot's pages."""
 
 
 def draft_count(plot: Plot, pages: int) -> int:
@@ -27,7 +31,12 @@ def draft_count(plot: Plot, pages: int) -> int:
 
 def drafts(plot: Plot, count: int, roles: Sequence[Role], swaps: Mapping[str, str], is_first: bool) -> list[Draft]:
     beats, pages = zip(*_cut(plot, count), strict=True)
-    return list(map(Draft, beats, in_words("\n".join(pages), plot, roles, swaps, is_first).split("\n")))
+    text = "\n".join(pages)
+    if plot.is_open:  # a move may be told between two drafts, so none begins with a pronoun
+        text = re.sub(r"(?m)^S?[Hh]e\b", lambda pronoun: "Max" if pronoun[0] == "He" else "Zoe", text)
+    texts = in_words(text, plot, roles, swaps, is_first).split("\n")
+    goes_on = [count > len(plot.pages) and beat == before for before, beat in pairwise(("", *beats))]
+    return list(map(Draft, beats, texts, goes_on))
 
 
 def in_words(text: str, plot: Plot, roles: Sequence[Role], swaps: Mapping[str, str], is_first: bool) -> str:
@@ -54,8 +63,8 @@ def _cut(plot: Plot, count: int) -> list[tuple[str, str]]:
         del pages[SPARE_PAGE]
     while len(pages) < count:
         cuts = [
-            (min(_length(first), _length(second)), at, first, second)
-            for at, (_, text) in enumerate(pages[1:], 1)
+            (min(_length(first), _length(second)) / (1 + (beat in KEPT_WHOLE)), at, first, second)
+            for at, (beat, text) in enumerate(pages[1:], 1)
             for parts in [sentences(text)]
             for first, second in ((" ".join(parts[:end]), " ".join(parts[end:])) for end in range(1, len(parts)))
         ]

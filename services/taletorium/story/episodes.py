@@ -45,6 +45,7 @@ class Episodes:
         plot, heirs = self.plot(memory), []
         for place, role in [(p, role) for p, role in enumerate(memory.roles) if role.gone and role.part != NO_PART]:
             idle = [r for r in memory.present if r.part == NO_PART and can_play(r.member, plot, role.part)]
+            idle = [] if "key" in plot.needs[role.part] else idle  # they have already met whoever had that part
             heir = next(iter(idle), None) or guest_for(plot, role.part, memory.roles, memory.absent, random)
             if heir is None:
                 return None

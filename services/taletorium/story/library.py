@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -25,6 +26,7 @@ SHORTLIST = 150
 OWN_CAST = 0.06
 """A plot that was written for a cast of its own may keep a habit of theirs."""
 THING_UNTOLD = 0.3
+THING_IN_PASSING = 0.12
 WORD_UNTOLD = 0.1
 SOMEONE_UNTITLED = 0.06
 PART_UNTITLED = 0.02
@@ -45,9 +47,12 @@ class Library:
     def __init__(self) -> None:
         self.plots = load_plots()
         self._titles = _titles()
-        row_of = {rest: row for row, rest in enumerate(_rests(self._titles))}
+        rests = _rests(self._titles)
+        row_of = {rest: row for row, rest in enumerate(rests)}
         self._rows = torch.tensor([row_of[title.rest] for _, title in self._titles])
-        self._vectors = load_file(INDEX_FILE)["titles"].float()
+        ((fingerprint, vectors),) = load_file(INDEX_FILE).items()
+        assert fingerprint == _fingerprint(rests), "the plot index is stale: run scripts/add_plots.py"
+        self._vectors = vectors.float()
         self._encoder = sentence_encoder()
         self._with_slot = {name: self._those(lambda plot, name=name: name in plot.slot) for name in SLOT_CLASSES}  # type: ignore[misc]
         self._without_slot = self._those(lambda plot: not plot.slot)
@@ -112,6 +117,7 @@ def _judged(plot: Plot, own_title: Reading, reading: Reading, score: float, page
             score -= WORD_UNTOLD * is_thing(word)
         else:
             score -= THING_UNTOLD if is_thing(word) else WORD_UNTOLD
+    score -= THING_IN_PASSING * sum(is_thing(word) and plot.uses(word) == 1 for word in content_words(reading.rest))
     return Choice(plot, reading, part_of, score - PAGE_TOO_MANY * max(0, len(plot.pages) - plot.is_open - pages))
 
 
@@ -123,8 +129,12 @@ def _rests(titles: Sequence[tuple[Plot, Reading]]) -> list[str]:
     return sorted({title.rest for _, title in titles})
 
 
+def _fingerprint(rests: Sequence[str]) -> str:
+    return sha256("\n".join(rests).encode()).hexdigest()[:16]
+
+
 def build_index(file: Path) -> None:
     """Encodes what is left of each title. Run it again when the library, or the reading of a title, changes."""
     rests = _rests(_titles())
     vectors = [sentence_encoder().encode(rests[start : start + 128]) for start in range(0, len(rests), 128)]
-    save_file({"titles": torch.cat(vectors).half()}, file)
+    save_file({_fingerprint(rests): torch.cat(vectors).half()}, file)

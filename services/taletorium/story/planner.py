@@ -68,8 +68,8 @@ class Planner:
         kinds = {member.kind for member in memory.cast}
         untold = [k for k in drawn if not mentions(shown, k) and (k in kinds or not mentions(draft, k))]
         at, occasion = _place_for_moves(drafts, plot.goal)
-        moves = list(asides.drawings(untold, occasion, " ".join(d.text for d in earlier), f"{want} {trouble}"))
-        moves += [asides.wish(request.wish)] if request.wish else []
+        moves = asides.wish(request.wish, is_last=occasion == "party") if request.wish else []
+        moves += asides.drawings(untold, occasion, " ".join(d.text for d in earlier), f"{want} {trouble}")
         recalled = [] if memory.drafts_left else [k for k in memory.doodles if k not in (*drawn, *kinds)]
         closing = [asides.again(kind) for kind in recalled[-MOST_RECALLED:] if not mentions(draft, kind)]
         passages = [*comings, *placings, *texts[:at], *moves, *texts[at:], *closing]
@@ -147,11 +147,9 @@ def _without(text: str, absent: Sequence[str]) -> str:
 def _place_for_moves(drafts: Sequence[Draft], goal: str) -> tuple[int, str]:
     """Before which draft the moves are told, and which cameo suits there. They never part a clue from its solving."""
     beats = [draft.beat for draft in drafts]
-    if "ending" in beats:
-        return beats.index("ending"), "party"
-    if beats[0] in ("try", "setback"):
+    if beats[0] in ("try", "setback") and not drafts[0].goes_on:
         return 0, goal
-    return len(beats), {"opening": "any", "solve": "party"}.get(beats[-1], goal)
+    return len(beats), {"ending": "party", "trouble": goal, "try": goal}.get(beats[-1], "any")
 
 
 def _planned_keywords(memory: Memory, draft: str, title: str, asked: Sequence[str]) -> dict[Character, list[str]]:

@@ -1,5 +1,6 @@
 """The words of a title that can fill an open plot's slot, and the classes of slot that they suit."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,18 +50,23 @@ def can_fill(word: str) -> bool:
 
 def noun_filler(before: str, noun: str, after: str = "") -> Filler:
     """For "purple socks", "soup" or "box of dreams": the words before the noun, the noun, and those after it."""
-    before = before.removeprefix("great").strip()  # "The Great Cake Race" has only a cake
+    before = re.sub(r"^(?:great|best)\b ?", "", before).replace("biggest", "big")  # a slot stands after "a"
     one = noun if noun in MEASURES or _is_listed(noun) or (is_noun(noun) and noun.endswith("us")) else _singular(noun)
     found = _class_of(f"{before.rpartition(' ')[2]} {one}".strip(), one)
     classes = {"anything": ANYTHING} | STRETCHES.get(found, {}) | {found: 0.0}
     whole = f"{before} {one} {after}".strip()
-    if one in MEASURES:
-        return Filler(f"{MEASURES[one]} of {whole}", whole, classes)
+    if measure := MEASURES.get(f"{before} {one}") or MEASURES.get(one):
+        return Filler(f"{measure} of {whole}", whole, classes)
     return Filler(whole, f"{before} {plural(one)} {after}".strip(), classes)
 
 
 def plain_filler(words: str, slot_class: str) -> Filler:
     return Filler(words, words, {slot_class: 0.0})
+
+
+def is_one_noun(words: str) -> bool:
+    """As "ice cream" and "hot chocolate" are."""
+    return _is_listed(_singular(words)) or words in MEASURES
 
 
 def is_thing(word: str) -> bool:

@@ -50,6 +50,7 @@ class Stage:
         """One pass over the text, so that a child's own words are never taken for marks."""
         text = re.sub(r" ?\[(.*?)\]", r" \1" if self.players.get("Kit") else "", text)
         text = re.sub(r"(?m)^ +", "", text)
+        text = re.sub(r"\b(Max|[Hh]e)( [^.!?\"]* both) (?=hands)", r"\1\2 his ", text)
         filled = MARK.sub(lambda mark: self._filled(mark, text[: mark.start()], text[mark.end() :]), text)
         return mend_articles(filled, filter(None, self.slots.values()))
 

@@ -14,7 +14,7 @@ from taletorium.shared.colors import COLORS
 from taletorium.shared.given_names import usual_pronoun
 from taletorium.shared.lexicon import NounClass, is_noun, noun_class, singular
 from taletorium.story.plots import Character, Plot
-from taletorium.story.slots import Filler, can_fill, noun_filler, plain_filler
+from taletorium.story.slots import Filler, can_fill, is_one_noun, noun_filler, plain_filler
 from taletorium.story.words import STOP_WORDS, plural
 
 MOST_WORDS = 14
@@ -34,11 +34,13 @@ WHOLE_TITLE = 0.55
 EPITHET = 0.12
 GUEST = 0.04
 
-PLAIN_MODIFIERS = frozenset([*COLORS, *"little big small old new spotty stripy wooden special great".split()])
+PLAIN_MODIFIERS = frozenset(
+    [*COLORS, *"little big small old new spotty stripy wooden special great biggest best".split()]
+)
 DESCRIBING_CREATURES = frozenset("giant baby super monster".split())
 """Before another word, these describe it: "The Giant Pumpkin" has no giant."""
 NUMBERS = frozenset("two three four five six seven eight nine ten".split())
-SILENT = frozenset("the a an and s who that my our his her their very story tale".split())
+SILENT = frozenset("the a an and s who that my our his her their very ever story tale".split())
 PLACE_WORDS = frozenset("on in at under inside".split())
 POSSESSIVES = {"his": "he", "her": "she"}
 BEFORE_AN_ACTION = frozenset(["to", "not"])
@@ -139,9 +141,11 @@ def _with_pronoun(reading: Reading) -> Reading:
 
 def _with_deed(reading: Reading, title: str) -> Iterator[Reading]:
     """ "The Dragon Who Sneezed Bubbles", for a plot that takes any deed in the past tense."""
+    title = re.sub(r"(?i)^(?!.* (?:who|that) )(.*?) with (?=(?:no|an?|one|two|three|too) )", r"\1 who had ", title)
+    title = re.sub(r"(?i)^(?!.* (?:who|that) )(.*?) with the (?=[^aeiou].*[^s]$)", r"\1 who had a ", title)
     found = re.search(r"(?i)\b(?:who|that) ((?:was\b|\S*[^s\s](?!\S)).*?)[.!?]*$", title.replace('"', "'"))
-    before = reading.words[: next((at for at, word in enumerate(reading.words) if word in ("who", "that")), 0)]
-    if found and before and isinstance(before[-1], int):
+    before = reading.words[: next((at for at, word in enumerate(reading.words) if word in ("who", "that", "with")), 0)]
+    if found and before and isinstance(before[-1], int) and set(before[:-1]) <= {"the", "a", "little"}:
         names = {word.lower(): word for member in reading.cast for word in member.name.split()}
         deed = " ".join(names.get(word, word) for word in found[1].lower().split())
         yield replace(reading, words=before[-1:], filler=plain_filler(deed, "deed"), cost=reading.cost + DEED)
@@ -151,8 +155,12 @@ def _without_epithets(reading: Reading) -> Iterator[Reading]:
     """ "Captain Bob", "the Frog Prince" and "Three Kittens" each mean only someone of the cast."""
     epithets = [at for at, word in enumerate(reading.words) if _is_epithet(reading.words, at)]
     if epithets:
+        cast = list(reading.cast)
+        for word, who in (reading.words[at : at + 2] for at in epithets if at + 1 < len(reading.words)):
+            if isinstance(who, int) and word not in NUMBERS and not cast[who].name:
+                cast[who] = replace(cast[who], trait=str(word))  # "the queen bee"
         words = tuple(word for at, word in enumerate(reading.words) if at not in epithets)
-        yield replace(reading, words=words, cost=reading.cost + EPITHET)
+        yield replace(reading, words=words, cast=tuple(cast), cost=reading.cost + EPITHET)
 
 
 def _is_epithet(words: tuple[Word, ...], at: int) -> bool:
@@ -221,10 +229,11 @@ def _with_noun(reading: Reading) -> Iterator[Reading]:
         if isinstance(following, int) or (_is_content(following) and is_vague):  # it describes what follows
             continue
         tails = [words[at + 1 : at + 3]] if words[at + 1 : at + 2] == ("of",) and _is_content(words[-1]) else []
-        for start, modifiers in _modifiers(words, at):
+        is_compound = at > 0 and is_one_noun(f"{words[at - 1]} {noun}")
+        for start, modifiers in islice(_modifiers(words, at), is_compound, None):
             for tail in [(), *(tail for tail in tails if at + 3 == len(words))]:
                 filler = noun_filler(" ".join(modifiers), str(noun), " ".join(map(str, tail)))
-                cost = SLOT + _cost(modifiers) + MODIFIER * bool(tail)
+                cost = SLOT + _cost(modifiers[: len(modifiers) - is_compound]) + MODIFIER * bool(tail)
                 filled = replace(reading.cut(start, at + 1 + len(tail), cost), filler=filler)
                 yield from (filled, *_without_preposition(filled))
 

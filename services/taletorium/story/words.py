@@ -13,7 +13,7 @@ from taletorium.shared.lexicon import singular
 _ENGLISH = inflect.engine()
 _LISTS = tomllib.loads((Path(__file__).parent / "data/words.toml").read_text(encoding="utf-8"))
 STOP_WORDS = frozenset(_LISTS["stop"].split())
-MEASURES = {noun: measure for measure, nouns in _LISTS["measures"].items() for noun in nouns.split()}
+MEASURES = {noun.replace("_", " "): measure for measure, nouns in _LISTS["measures"].items() for noun in nouns.split()}
 """For each noun that cannot be counted, what one of it comes in."""
 _SENTENCE = re.compile(r'(?:"[^"]*"|[^"]|"(?![^"]*"))+?(?:(?<!Mr)(?<!Mrs)[.!?]+|(?<=[.!?]")|$)(?=\s+[^\sa-z]|\s*$)')
 

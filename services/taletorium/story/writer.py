@@ -10,7 +10,7 @@ from taletorium.story.checks import echoes, faults
 from taletorium.story.language_model import LanguageModel
 from taletorium.story.plots import library_words
 from taletorium.story.screen import Screen
-from taletorium.story.words import content_words, mend_articles, mentions, sentences, tokens
+from taletorium.story.words import capitalized, content_words, mend_articles, mentions, sentences, tokens
 
 TEMPERATURES = (0.05, 0.7, 1.2)
 """One for each try."""
@@ -41,6 +41,10 @@ class Writer:
         for tries, temperature in enumerate(TEMPERATURES, 1):
             staged = self._model.line(prompt(task.wish), derive_seed(seed, tries), temperature, MOST_TOKENS).strip()
             staged = mend_articles(staged, set(re.findall(r"\b[Aa]n? ([a-z]+)", staged)))
+            if not task.drawn:  # a line before it has already said when
+                staged = capitalized(
+                    re.sub(r"^(?:(?:Just|And) then|Then|Suddenly|All at once|At that moment),? ", "", staged)
+                )
             text = task.stage.fill(staged)
             if not any(grant_faults(task, staged, absent)) and self._screen.fit([text])[0]:
                 return Written(text, tries, is_plain=False)
