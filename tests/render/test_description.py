@@ -21,6 +21,11 @@ MICE = [node(f"mouse{number}", "mouse", color="orange") for number in range(3)]
         (Page(nodes=[node("a", "glasses"), node("b", "sand"), node("c", "bus")]), "Some glasses, some sand and a bus."),
         (Page(nodes=[BEA], setting=Setting(place="kitchen", weather="rain")), "Bea the girl, in the kitchen."),
         (Page(nodes=[node("a", "cat", mood="sad", expression=[Stroke()])]), "A cat. The cat is looking sad."),
+        (
+            Page(nodes=[BEA], setting=Setting(place="castle", weather="rain")),
+            "Bea the girl, at the castle, in the rain.",
+        ),
+        (Page(nodes=[BEA], setting=Setting(place="snow", weather="snow")), "Bea the girl, in the snow."),
         (Page(), "An empty scene."),
         (Page(nodes=MICE[:1], setting=Setting(place="beach")), "An orange mouse, on the beach."),
         (

@@ -57,3 +57,10 @@ def test_any_drawing_dragged_anywhere_has_a_box_that_the_gateway_takes(page, poi
     )
     assert dragged.x1 - dragged.x0 == pytest.approx(drawn.x1 - drawn.x0)
     assert dragged.y1 - dragged.y0 == pytest.approx(drawn.y1 - drawn.y0)
+
+
+def test_a_guess_is_spoken_with_the_article_that_it_takes(page):
+    spoken = ["a bus", "a rhinoceros", "an owl", "a unicorn", "an hourglass", "scissors", "grass", "The Mona Lisa"]
+    nouns = [words.removeprefix("a ").removeprefix("an ") for words in spoken]
+    speak = "async (nouns) => nouns.map((await import('./js/ui/wording.js')).withArticle)"
+    assert page.evaluate(speak, nouns) == spoken

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from processes import PUBLIC_KEY, SECRET, Tale, eventually, kinds, node_of, refused
+from taletorium.gateway.web import STATIC
 
 MARKUP = "<b>Zoë</b> & <img src=x onerror=alert(1)>"
 UNFIT = "fuck"
@@ -81,10 +82,31 @@ def test_dragging_rubbing_out_undoing_and_telling_again(new_child, gateway, tale
     expect(child.doodle("dragon")).to_be_visible()
 
     told = tale.read().last_sequence
+    expect(child.page.locator("#notice")).to_be_empty()
     child.press("Tell again")
-    eventually(lambda: tale.read().last_sequence > told)
+    expect(child.page.locator("#notice")).to_contain_text("This page goes the same way")
     child.sees_page(1)
-    assert tale.read().told_pages == 1
+    assert (tale.read().told_pages, tale.read().last_sequence) == (1, told + 1)
+
+
+def test_the_last_page_that_a_tale_can_have_leads_to_its_books(new_child, gateway, tale):
+    child = new_child()
+    limits = (STATIC / "js/api/limits.js").read_text().replace("PAGES = 300", "PAGES = 1")
+    child.context.route("**/limits.js", lambda route: route.fulfill(body=limits, content_type="text/javascript"))
+    child.join(gateway.url, tale).press("The End")
+    expect(child.button("Picture book")).to_be_visible()
+
+
+def test_typing_a_title_replaces_the_suggested_one(at_home):
+    child = at_home()
+    child.press("New tale", "owl", "Next")
+    title = child.page.get_by_label("Or type your own")
+    title.click()
+    child.page.keyboard.type("My")
+    child.press("Short")
+    title.click()
+    child.page.keyboard.type(" Owl")
+    expect(title).to_have_value("My Owl")
 
 
 def test_a_finger_and_a_pen_draw_and_a_resting_palm_does_not(new_child, gateway, tale):

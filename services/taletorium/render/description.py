@@ -10,8 +10,13 @@ from taletorium.v1.page_pb2 import Edge, Node, Page, Setting
 
 TIMES = {"morning": "in the morning", "evening": "in the evening", "night": "at night"}
 WEATHERS = {"storm": "in a storm"} | {name: f"in the {name}" for name in ("sun", "rain", "snow", "wind", "fog")}
-WHEREABOUTS = {"underwater": "under the water", "space": "in space"} | {
-    name: f"on the {name}" for name in ("beach", "hill", "island", "moon", "mountain", "seabed", "shore")
+WHEREABOUTS = {
+    "underwater": "under the water",
+    "space": "in space",
+    "school": "at school",
+    **{name: f"on the {name}" for name in ("beach", "farm", "hill", "island", "moon", "mountain", "seabed", "shore")},
+    # A castle and a cottage are pictured from outside, under the sky and its weather.
+    **{name: f"at the {name}" for name in ("castle", "cottage", "lake", "market", "pond", "river")},
 }
 # A relation that begins with one of these has no verb.
 PREPOSITIONS = frozenset(
@@ -79,7 +84,8 @@ def _listed(phrases: list[str]) -> str:
 def _circumstances(setting: Setting) -> list[str]:
     place = setting.place and WHEREABOUTS.get(setting.place, f"in the {setting.place}")
     is_sheltered = setting.place in PLACES and PLACES[setting.place].wall
-    return [place, TIMES.get(setting.time, ""), "" if is_sheltered else WEATHERS.get(setting.weather, "")]
+    weather = "" if is_sheltered or setting.weather == setting.place else WEATHERS.get(setting.weather, "")
+    return [place, TIMES.get(setting.time, ""), weather]
 
 
 def _doing(edge: Edge) -> str:

@@ -38,6 +38,6 @@ class Backoff:
         now = time.monotonic()
         self._deadline = now + self._retry_seconds if self._deadline is None else self._deadline
         if not error.may_pass or now >= self._deadline:
-            raise error
+            raise error from None  # gRPC's own traceback would bury the message
         pause, self._pause = self._pause, min(2 * self._pause, LONGEST_PAUSE_SECONDS)
         return pause * random.uniform(0.5, 1)  # so that a whole class does not come back at once

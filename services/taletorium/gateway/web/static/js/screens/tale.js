@@ -1,5 +1,6 @@
 // The open book, with a child's tools around it.
 
+import { PAGES } from "../api/limits.js";
 import { isLost } from "../api/retry.js";
 import { inviteFriends } from "../dialogs/share.js";
 import { askForPage, askForWish } from "../dialogs/wish.js";
@@ -160,7 +161,7 @@ class TaleScreen {
     const isDrawnOn =
       page.nodes.some(({ id }) => page.addedIds.includes(id)) ||
       tale.outbox.some(({ method }) => method === "AddDoodle");
-    return isGone || (page.isEnding && !isDrawnOn);
+    return isGone || page.number === PAGES || (page.isEnding && !isDrawnOn);
   }
 
   #turnOn() {

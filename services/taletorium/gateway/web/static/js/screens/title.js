@@ -26,6 +26,8 @@ export async function titleScreen(signal) {
     id: "title",
     maxlength: TITLE_CHARACTERS,
     oninput: () => pressOnly(null, suggestions.children),
+    // Typing takes the place of a suggested title, and does not add to it.
+    onfocus: () => suggestions.querySelector("[aria-pressed=true]") && title.select(),
   });
   const lengths = Object.entries(LENGTHS).map(lengthButton);
   const begin = button("next", "Begin", null, { class: "go beckoning", type: "submit" });

@@ -2,6 +2,7 @@
 
 import { smallButton } from "../ui/bar.js";
 import { html, icon } from "../ui/dom.js";
+import { notify } from "../ui/notice.js";
 import { hush, isMuted } from "../ui/voice.js";
 import { Handles } from "./handles.js";
 import { Picture } from "./picture.js";
@@ -12,6 +13,8 @@ const HINTS = [
   "Now press the pencil to draw something, or the green arrow to turn the page.",
   "You can drag anyone to a new place, or press the magic wand to make a wish.",
 ];
+// The embedded writer keeps to its plot, so "Tell again" would otherwise seem to have done nothing.
+const SAME_WORDS = "This page goes the same way. To change the tale, draw something or make a wish.";
 
 export class Sheet {
   #picture = new Picture();
@@ -22,6 +25,8 @@ export class Sheet {
   #drawing;
   #page;
   #telling;
+  /** The last page that was shown, which outlasts a draft. */
+  #before;
 
   /** `actions` are the handles'. The drawing's pad lies over the picture, and its guesses take the words' place. */
   constructor(actions, drawing) {
@@ -54,13 +59,16 @@ export class Sheet {
 
   showPage(page, picture, outbox, tool) {
     const isNew = page.toldAt !== this.#telling;
-    [this.#page, this.#telling] = [page, page.toldAt];
+    const { number, text, toldAt } = this.#before ?? {};
+    const isRepeat = page.number === number && page.text === text && page.toldAt !== toldAt;
+    [this.#page, this.#before, this.#telling] = [page, page, page.toldAt];
     this.#words.show(page.text);
     // A picture from before the page was told again is of other words.
     this.#showPicture(picture?.revision >= page.toldAt ? picture : undefined, outbox, tool);
     if (!isNew || this.#drawing.isOpen) return;
+    if (isRepeat) notify(SAME_WORDS, "again");
     if (isMuted()) hush();
-    else this.#readAloud(tool !== "look" && !page.isEnding && HINTS[page.number - 1]);
+    else this.#readAloud(isRepeat ? SAME_WORDS : tool !== "look" && !page.isEnding && HINTS[page.number - 1]);
   }
 
   #showPicture(picture, outbox, tool) {
