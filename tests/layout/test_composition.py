@@ -252,3 +252,34 @@ def test_a_second_hero_stands_beside_what_has_room_for_one(seed):
 def test_nobody_keeps_their_back_to_everyone():
     dog = hero("dog", (0.55, 0.6, 0.865, 0.9), may_settle=True)
     assert arrange([hero("owl", (0.15, 0.5, 0.36, 0.9), may_settle=True), dog])["dog"].flipped
+
+
+@SEEDS
+def test_nobody_stands_on_the_wall_of_a_building(seed):
+    castle = thing("castle", (0.25, 0.2, 0.75, 0.83), aspect=1.06, pinned=True)
+    page = arrange([castle, hero("owl"), hero("dog"), thing("bed", aspect=1.5), thing("table")], seed=seed)
+    assert [name for name, at in page.items() if 0.25 < centre(at)[0] < 0.75 and at.box.y1 < 0.83] == []
+
+
+@pytest.mark.parametrize(("animal", "is_carried"), [("cat", True), ("dog", False), ("swan", False)])
+def test_only_a_small_animal_is_carried(animal, is_carried):
+    man = hero("man", category="person", aspect=0.55)
+    page = arrange([man, thing(animal, is_character=True)], ("man", "hold", animal))
+    assert (covered(page["man"].box, page[animal].box) > 0.15) == is_carried
+
+
+@SEEDS
+def test_from_a_beach_the_sea_is_on_the_horizon(seed):
+    page = arrange([hero("owl"), thing("sea", category="ocean", aspect=3.7)], place="beach", seed=seed)
+    assert page["sea"].box.y1 < 0.65
+
+
+def test_indoors_the_sky_is_in_the_window_unless_it_has_come_in():
+    sky = [thing(name, may_settle=True) for name in ("moon", "star1", "star2")]
+    page = arrange([hero("owl"), *sky], ("owl", "hold", "star2"), place="bedroom")
+    assert {name for name, at in page.items() if at.box.x0 > 0.68 and at.box.x1 < 0.86 and at.box.y1 < 0.37} == {
+        "moon",
+        "star1",
+    }
+    outdoors = arrange(on_stage([hero("owl"), sky[0]], page), place="garden")
+    assert height(outdoors["moon"]) > 1.4 * height(page["moon"])

@@ -149,3 +149,21 @@ def test_any_text_gets_a_fit_answer(map_words, text):
 def test_bad_nouns_are_refused(map_words, nouns, cause):
     with pytest.raises(Refusal, match=cause):
         map_words(nouns)
+
+
+@pytest.mark.parametrize(
+    ("kind", "sentence", "drawn_as"),
+    [
+        ("carpet", "She bought a flying carpet.", "magic carpet"),
+        ("carpet", "She swept the red carpet.", ""),
+        ("lamp", "He rubbed the magic lamp.", "magic lamp"),
+        ("ship", "Two pirate ships came by.", "pirate ship"),
+        ("lion", "By the sea lions roared.", ""),
+    ],
+)
+def test_the_word_before_a_thing_may_name_its_figure(map_words, kind, sentence, drawn_as):
+    assert map_words([Noun(kind=kind, sentence=sentence)]).nouns[0].drawn_as == drawn_as
+
+
+def test_a_giver_does_not_hold_the_gift_or_its_taker(map_words):
+    assert set(map_words(relations=["give", "hand", "pass", "lend"]).relations) == {"face"}

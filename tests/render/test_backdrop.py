@@ -2,7 +2,8 @@ from xml.etree.ElementTree import Element
 
 import pytest
 
-from taletorium.render.backdrop import PLACES, draw_backdrop, draw_shadows
+from taletorium.layout.window import ROOMS
+from taletorium.render.backdrop import PLACES, draw_backdrop, draw_shadows, shown_setting
 from taletorium.v1.page_pb2 import Box, Node, Page, Setting
 
 
@@ -29,3 +30,31 @@ def test_only_what_stands_on_the_ground_has_a_shadow():
     svg = Element("svg")
     draw_shadows(svg, Page(nodes=nodes))
     assert [round(int(shadow.get("cy")) / 768, 1) for shadow in svg] == [0.9]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "place", "shown"),
+    [
+        (["mermaid", "crab", "fish"], "", "underwater"),
+        (["mermaid", "owl"], "", "beach"),
+        (["mermaid", "sun"], "", "beach"),
+        (["mermaid"], "forest", "forest"),
+        (["owl", "bed"], "", "room"),
+        (["owl", "bed", "tree"], "", ""),
+        (["owl", "fish"], "", ""),
+        (["owl"], "shop", "shop"),
+        (["owl", "house"], "shop", "street"),
+    ],
+)
+def test_the_backdrop_suits_the_doodles(kinds, place, shown):
+    page = Page(nodes=[Node(kind=kind, category=kind) for kind in kinds], setting=Setting(place=place))
+    assert shown_setting(page).place == shown
+
+
+def test_a_childs_drawing_does_not_change_the_place():
+    assert shown_setting(Page(nodes=[Node(kind="bed", category="bed", drawn_by_child=True)])).place == ""
+
+
+def test_the_window_is_where_the_layout_puts_the_moon():
+    windows = {name: entry for name, place in PLACES.items() for entry in place.scenery if entry.startswith("window")}
+    assert windows == dict.fromkeys(ROOMS, "window 790 290 1")

@@ -119,3 +119,15 @@ def test_the_largest_scribble_has_one_small_silhouette():
 def test_any_silhouette_stays_by_its_lines(strokes):
     for outline in silhouette([np.array(points, dtype=float) for points in strokes]):
         assert -10 < outline.min() <= outline.max() < 265
+
+
+@pytest.mark.parametrize(
+    ("place", "is_drawing", "has_patch"),
+    [("sea", False, False), ("beach", False, False), ("forest", False, True), ("sea", True, True)],
+)
+def test_there_is_no_patch_of_sea_on_the_sea(place, is_drawing, has_patch):
+    strokes, setting = [SQUARE, Stroke(x=[10, 60], y=[200, 200])], Setting(place=place)
+    sea = Node(category="ocean", box=MIDDLE, strokes=strokes, weight=1, color_hex="#aa0000", drawn_by_child=is_drawing)
+    page, empty = Page(nodes=[sea], setting=setting), Page(setting=setting)
+    assert (pixel(page, 0.5, 0.4) != pixel(empty, 0.5, 0.4)) == has_patch
+    assert pixel(page, 0.3, 0.642) != pixel(empty, 0.3, 0.642)

@@ -10,6 +10,7 @@ from taletorium.gateway.models import Models
 from taletorium.shared import limits
 from taletorium.shared.faces import expression
 from taletorium.shared.seeds import derive_seed
+from taletorium.shared.strokes import HORIZON_SHARE
 from taletorium.v1.checkpoint_pb2 import Checkpoint, PageOrder
 from taletorium.v1.graph_pb2 import ReadPageRequest, StagedNode
 from taletorium.v1.layout_pb2 import ArrangePageRequest, Item
@@ -168,6 +169,8 @@ class RoundTrip:
         self, stage: Sequence[StagedNode], mapped: Sequence[MappedNoun], edges: list[Edge], setting: Setting
     ) -> list[Node]:
         pinned = {moved_node_id(move) for move in self._placed}
+        # A drawing with no box may have been hung in the sky, for want of room on its page.
+        aloft = {node.id for node in self._drawn if node.box.y1 < HORIZON_SHARE} - pinned
         items = []
         for staged, noun in zip(stage, mapped, strict=True):
             node, before = staged.node, self._on_stage.get(staged.node.id)
@@ -186,7 +189,7 @@ class RoundTrip:
                     box=before.box if before else None,
                     flipped=bool(before and before.flipped),
                     pinned=bool(before) and node.id in pinned,
-                    may_settle=not node.drawn_by_child,
+                    may_settle=not node.drawn_by_child or node.id in aloft,
                 )
             )
         placements = await self._models.arrange_page(

@@ -30,7 +30,7 @@ class Clutter:
         self._layers = np.array([layer_of(staging.lineage(number)[-1], staging) for number in range(count)])
         self._hiding = np.array([[_hiding(rear, front) for front in traits] for rear in traits])
         self._jumble = JUMBLE * np.array([[not (a.is_fixture or b.is_fixture) for b in traits] for a in traits])
-        self._wading = WADING * np.array([[a.zone == Zone.FLAT != b.zone for b in traits] for a in traits])
+        self._wading = WADING * np.array([[_is_no_footing(rear, front) for front in traits] for rear in traits])
         self._face_weights = FACE * np.array([[rear.is_being] * count for rear in traits])
         for a, relation, b in staging.links:
             is_put_there = relation in ATTACHING and (staging.items[a].pinned or staging.items[b].pinned)
@@ -74,3 +74,8 @@ def _hiding(rear: Traits, front: Traits) -> float:
     if rear.zone == Zone.DISTANCE:
         return 2.0 if front.is_fixture else 0.7
     return 5.0 if front.is_fixture else 2.2
+
+
+def _is_no_footing(rear: Traits, front: Traits) -> bool:
+    """Feet within a pond's box are wet, and feet within a tower's seem to stand on its wall."""
+    return rear.zone == Zone.FLAT != front.zone or (rear.zone == Zone.SCENERY and front.zone == Zone.GROUND)

@@ -15,6 +15,7 @@ from taletorium.layout.search import Search
 from taletorium.layout.staging import ATTACHING, Staging, child_and_parent, stage
 from taletorium.layout.tighten import tighten
 from taletorium.layout.traits import Traits, traits_of, visible
+from taletorium.layout.window import with_sky_in_window
 
 CROWD = 14  # with more groups than this, only one proposal is refined
 MISSHAPEN = 0.01
@@ -27,7 +28,7 @@ def compose(scene: Scene, proposals: Array) -> list[Placement]:
     """One placement for each item, from back to front. `proposals` holds poses as (proposal, item, 3)."""
     if not scene.items:
         return []
-    items = [_in_shape(item) for item in scene.items]
+    items = [_in_shape(item) for item in with_sky_in_window(scene)]
     extents = proposals[..., 2].mean(0).tolist()
     traits = [traits_of(item, extent, scene.place) for item, extent in zip(items, extents, strict=True)]
     if not any(item.is_cast for item in items):

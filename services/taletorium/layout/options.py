@@ -33,6 +33,7 @@ class Band(NamedTuple):
 
 # Characters share one shallow row, as on a stage: one who stands far behind another seems to stand on their head.
 ROW, PROPS, FURNITURE = Band(0.79, 0.955, 0.9, 5.0), Band(0.8, 0.97, 0.93, 2.5), Band(0.7, 0.91, 0.77)
+OFFSHORE = Band(0.625, 0.625, 0.625)  # its ripples fall on the backdrop's strip of water
 BANDS = {
     Zone.SKY: Band(0.16, 0.48, 0.26),
     Zone.AIR: Band(0.38, 0.74, 0.56),
@@ -86,6 +87,8 @@ def _band(root: int, groups: Groups) -> Band:
     traits = groups.staging.traits[root]
     if groups.staging.has_being(root):
         return PEOPLED.get(traits.zone, ROW)
+    if traits.is_offshore:
+        return OFFSHORE
     if traits.is_setting and traits.zone == Zone.FLAT:  # as far back as it can lie
         return Band(HORIZON, ROW.highest, HORIZON)
     return BANDS.get(traits.zone, FURNITURE if traits.true_extent > BULKY else PROPS)
@@ -150,7 +153,7 @@ def _grid(root: int, band: Band, groups: Groups, scale: float) -> tuple[Array, A
         boxes = _at_origin(root, groups, seen)
         (left, top), (right, bottom) = boxes[:, :2].min(0), boxes[:, 2:].max(0)
         height = visible(groups.heights[root] * seen, groups.staging.items[root].aspect)
-        highest = max(MARGIN - top, HORIZON + 0.02 + height if zone == Zone.FLAT else 0)
+        highest = max(MARGIN - top, HORIZON + 0.02 + height if zone == Zone.FLAT and band != OFFSHORE else 0)
         y = np.full(COLUMNS, min(max(row, highest), 1 - MARGIN / 2 - bottom))
         x = np.linspace(MARGIN - left, WIDTH - MARGIN - right, COLUMNS)
         rows.append(boxes + np.stack([x, y, x, y], -1)[:, None])

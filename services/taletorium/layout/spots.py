@@ -28,6 +28,7 @@ PERCH = Spot(0.25, 3.0, 3.5, is_on_top=True)
 SEAT = Spot(0.55, 0.8, 1.4)
 PEAK = Spot(0.12, 0.6, 1.2, is_on_top=True)
 CROWN = Spot(0.48, 0.65, 0.48)
+PLATFORM = Spot(0.6, 0.5, 0.36, ahead=0.24)
 INSIDE = Spot(0.85, 0.7, 0.7)
 VESSEL = Spot(0.85, 0.75, 1.7, is_behind=True)
 AMID = Spot(0.95, 2.2, 2.6, is_behind=True)
@@ -43,7 +44,7 @@ HAND = Spot(0.64, 0.8, 0.45, is_hand=True)
 RAISED = Spot(0.1, 1.3, 0.7, is_hand=True, is_fitted=True)
 
 _FITTINGS = {"window": Spot(0.82, 0.34, 0.3, 0.2), "door": Spot(1, 0.34, 0.44, -0.17)}
-_BY_SHAPE = {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK, "tuft": AMID}
+_BY_SHAPE = {"tree": CROWN, "seat": SEAT, "ship": DECK, "hill": PEAK, "tuft": AMID, "platform": PLATFORM}
 
 
 def spot_for(relation: str, child: Traits, parent: Traits, parent_item: Item) -> Spot:

@@ -122,8 +122,9 @@ def _can_attach(link: Link, traits: Sequence[Traits]) -> bool:
     """Nobody carries a castle, and a sun is not lowered to what it shines on. Such edges are left to the search."""
     subject, target = traits[link.subject], traits[link.object]
     match link.relation:
-        case "hold" | "wear" if target.is_being:
-            return subject.is_being and target.true_extent < 0.7 * subject.true_extent
+        case "hold" | "wear" if target.is_being:  # a cat is carried, but a dog stands by
+            most = min(0.7 * subject.true_extent, max(ROOMY, subject.true_extent / 2))
+            return subject.is_being and target.true_extent < most
         case "hold" | "wear":
             return not target.is_fixture and target.true_extent < max(PORTABLE, 0.7 * subject.true_extent)
         case "above" | "under":

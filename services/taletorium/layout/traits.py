@@ -21,6 +21,7 @@ CAST_EXTENT = 0.33
 LONGEST = 1.5  # times its extent
 FLAT_HEIGHT = 0.34
 FAR_OFF = 0.75  # the size of a place that the backdrop shows already
+SHORES = ("beach", "island")
 WEARABLE = ("hat", "glasses", "collar", "clothes", "shoes")
 
 
@@ -48,6 +49,8 @@ class Traits:
     is_label: bool
     # The place where the page happens, which the backdrop shows too.
     is_setting: bool
+    # The sea, seen from a beach.
+    is_offshore: bool
 
     @property
     def is_fixture(self) -> bool:
@@ -83,7 +86,10 @@ def traits_of(item: Item, proposed_extent: float = 0.0, place: str = "") -> Trai
     zone = Zone.DISTANCE if is_setting and zone in (Zone.GROUND, Zone.SCENERY) else zone
     extent *= FAR_OFF if is_setting else 1
     water = "afloat" if water == "swimming" else water
-    return Traits(zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label, is_setting)
+    is_offshore = is_setting and water == "water" and place in SHORES
+    return Traits(
+        zone, shape, water, is_being, true_extent * item.size, extent, item.is_cast, is_label, is_setting, is_offshore
+    )
 
 
 def height_for(extent: float, aspect: float, zone: Zone = Zone.GROUND) -> float:

@@ -1,10 +1,11 @@
 """What the tables and WordNet say of a noun, with no encoder."""
 
+import re
 from collections.abc import Iterator
 
 from taletorium.mapping.nearest import drawn_sense, is_creature
-from taletorium.mapping.tables import BY_NAME_ONLY, DOODLES, PERSON_ENDINGS, YOUNG
-from taletorium.shared.catalogue import PERSON, built_as, figure_category
+from taletorium.mapping.tables import BY_NAME_ONLY, DOODLES, PERSON_ENDINGS, YOUNG, plain
+from taletorium.shared.catalogue import PERSON, built_as, figure_category, figure_of
 from taletorium.shared.lexicon import NounClass, hypernyms, is_noun, noun_class, singular
 
 
@@ -20,6 +21,13 @@ def listed_doodle(kind: str) -> str | None:
         if is_noun(ending) and is_creature(ending):
             return None
     return None
+
+
+def figure_in_full(kind: str, sentence: str) -> str | None:
+    """The figure that it names together with the word before it: the carpet in "a flying carpet"."""
+    found = re.search(rf"\b\w+ {re.escape(kind)}", plain(sentence))
+    figure = built_as(found[0], figure_category(found[0]) or "") if found else None
+    return figure if figure != built_as(kind, figure_category(kind) or "") and not figure_of(figure or "") else None
 
 
 def wider_doodles(kind: str) -> Iterator[tuple[int, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from taletorium.mapping.clip import ClipEncoder
-from taletorium.mapping.listed import listed_doodle, person_doodle, wider_doodles
+from taletorium.mapping.listed import figure_in_full, listed_doodle, person_doodle, wider_doodles
 from taletorium.mapping.nearest import NearestNoun, is_creature
 from taletorium.mapping.senses import SenseFinder
 from taletorium.mapping.tables import ANCHORS, DOODLES, plain
@@ -50,7 +50,8 @@ class NounMapper:
 
     def doodle(self, kind: str, sentence: str = "", is_character: bool = False) -> str:
         """A figure, a category or the placeholder."""
-        return self._senses.second_doodle(kind, sentence, is_character) or self._doodle_for(kind)
+        in_full = None if is_character else figure_in_full(kind, sentence)
+        return in_full or self._senses.second_doodle(kind, sentence, is_character) or self._doodle_for(kind)
 
     def unlisted_doodle(self, kind: str) -> str:
         if noun_class(kind) == NounClass.PERSON:

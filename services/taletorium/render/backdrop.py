@@ -1,13 +1,15 @@
 """The quiet place behind a page's doodles. It stays pale, so that every line shows."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from xml.etree.ElementTree import Element, SubElement
 
+from taletorium.shared.catalogue import built_as, figure_of
 from taletorium.shared.strokes import HORIZON_SHARE
-from taletorium.v1.page_pb2 import Box, Page, Setting
+from taletorium.v1.page_pb2 import Box, Node, Page, Setting
 
 WIDTH, HEIGHT = 1024, 768
 HORIZON = round(HORIZON_SHARE * HEIGHT)
@@ -26,14 +28,43 @@ class Place:
     wall: str = ""
     is_starry: bool = False
     sandbank: str = ""
+    paints: Sequence[str] = ()
 
 
 _TABLES = tomllib.loads(Path(__file__).with_name("backdrops.toml").read_text(encoding="utf-8"))
 PLACES = {name: Place(**place) for names, place in _TABLES["places"].items() for name in names.split(" ")}
 
 
+def shown_setting(page: Page) -> Setting:
+    place = page.setting.place or _likely_place(page)
+    if place in _TABLES["clues"]["buildings"] and any(node.category == "house" for node in page.nodes):
+        place = "street"
+    return Setting(place=place, time=page.setting.time, weather=page.setting.weather)
+
+
+def _likely_place(page: Page) -> str:
+    """Until the text names a place, a bed is in a room and a mermaid is under the sea."""
+    clues, nodes = _TABLES["clues"], [node for node in page.nodes if not node.drawn_by_child]
+    creatures = {figure_of(node.drawn_as or node.kind) for node in nodes} - {None}
+    is_outdoors = page.setting.weather or any(node.category in clues["outdoors"] for node in nodes)
+    doodles = {built_as(node.drawn_as or node.kind, node.category) or node.category for node in nodes}
+    if not creatures.isdisjoint(clues["sea_creatures"]):
+        can_all_dive = creatures <= {*clues["sea_creatures"], *clues["swimmers"]}
+        return "underwater" if can_all_dive and not is_outdoors else "beach"
+    return "" if is_outdoors or doodles.isdisjoint(clues["indoors"]) else "room"
+
+
+def is_painted(node: Node, setting: Setting) -> bool:
+    """Whether the backdrop has the node's water or sand already."""
+    return node.category in _place(setting).paints and not node.drawn_by_child
+
+
+def _place(setting: Setting) -> Place:
+    return PLACES.get(setting.place, PLACES[""])
+
+
 def draw_backdrop(svg: Element, setting: Setting) -> None:
-    place = PLACES.get(setting.place, PLACES[""])
+    place = _place(setting)
     weather, is_night = "" if place.wall else setting.weather, setting.time == "night"
     SubElement(svg, "rect", width=str(WIDTH), height=str(HEIGHT), fill=place.wall or _sky(setting, place))
     if place.is_starry or (is_night and not place.wall and weather not in ("rain", "storm")):
@@ -51,7 +82,7 @@ def draw_backdrop(svg: Element, setting: Setting) -> None:
 
 def draw_shadows(svg: Element, page: Page) -> None:
     """A patch under each doodle that stands on the ground. One that rests on another, or lies flat, has none."""
-    place = PLACES.get(page.setting.place, PLACES[""])
+    place = _place(shown_setting(page))
     for node in page.nodes:
         box, middle = node.box, (node.box.x0 + node.box.x1) / 2
         is_borne = any(_bears(other.box, box) for other in page.nodes)

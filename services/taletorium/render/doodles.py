@@ -22,13 +22,14 @@ MOST_PENS = 8
 OPEN_BELOW = frozenset({"barn", "cactus", "castle", "church", "house", "mountain", "palm tree", "skyscraper", "tree"})
 
 
-def draw_doodle(svg: Element, node: Node) -> None:
+def draw_doodle(svg: Element, node: Node, without_patch: bool = False) -> None:
+    """Without its patch, the sea is a few ripples and a beach is its shells."""
     group = SubElement(svg, "g", {"data-node": node.id, "stroke-linecap": "round", "stroke-linejoin": "round"})
     SubElement(group, "title").text = node.name
-    strokes = shown_strokes(node)
+    strokes = [stroke for stroke in shown_strokes(node) if not (without_patch and _is_patch(stroke))]
     lines = [_on_canvas(stroke, node) for stroke in strokes]
     # Told by its strokes and not by its kind, so that a stored doodle keeps its look when its kind gains a figure.
-    has_parts = not node.drawn_by_child and any(stroke.color_hex for stroke in strokes)
+    has_parts = without_patch or (not node.drawn_by_child and any(stroke.color_hex for stroke in strokes))
     for outline, color in _part_washes(node, strokes, lines) if has_parts else _pen_washes(node, lines):
         SubElement(group, "path", d=_path(outline), fill=color)
     side = max((node.box.x1 - node.box.x0) * WIDTH, (node.box.y1 - node.box.y0) * HEIGHT)
@@ -38,6 +39,10 @@ def draw_doodle(svg: Element, node: Node) -> None:
         SubElement(group, "path", {"d": _path(line), "fill": "none"} | pen)
     if not node.drawn_by_child and built_as(node.drawn_as or node.kind, node.category) == PLACEHOLDER:
         _label(group, node)
+
+
+def _is_patch(stroke: Stroke) -> bool:
+    return (stroke.x[0], stroke.y[0]) == (stroke.x[-1], stroke.y[-1]) and max(stroke.x) - min(stroke.x) > GRID / 2
 
 
 def _line_color(stroke: Stroke, node: Node) -> str:

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop, draw_shadows
+from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop, draw_shadows, is_painted, shown_setting
 from taletorium.render.description import describe
 from taletorium.render.doodles import draw_doodle
 from taletorium.v1.page_pb2 import Box, Node, Page
@@ -15,10 +15,10 @@ def page_svg(page: Page) -> str:
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img")
     SubElement(svg, "title").text = f"Page {page.number}"
     SubElement(svg, "desc").text = describe(page)
-    draw_backdrop(svg, page.setting)
+    draw_backdrop(svg, shown_setting(page))
     draw_shadows(svg, page)
     for node in page.nodes:
-        draw_doodle(svg, node)
+        draw_doodle(svg, node, without_patch=is_painted(node, page.setting))
     return tostring(svg, encoding="unicode") + "\n"
 
 
