@@ -19,7 +19,7 @@ from taletorium.v1.page_pb2 import CastMember
 
 TALES = 100
 METHODS = ("The network alone", "Refined")
-COLUMNS = ("Spatial", "With those to the setting", "All relations", "Overlap")
+COLUMNS = ("Spatial, without those to the setting", "All spatial relations", "All relations", "Overlap")
 
 scores: dict[tuple[str, str], list[float]] = defaultdict(list)
 
