@@ -283,3 +283,10 @@ def test_indoors_the_sky_is_in_the_window_unless_it_has_come_in():
     }
     outdoors = arrange(on_stage([hero("owl"), sky[0]], page), place="garden")
     assert height(outdoors["moon"]) > 1.4 * height(page["moon"])
+
+
+@pytest.mark.parametrize("box", [(0.7, 0.5, 0.9, 0.9), (0.62, 0.45, 0.84, 0.9), (0.72, 0.48, 0.9, 0.84)])
+def test_a_hero_is_not_left_hidden_by_a_drawing_that_is_only_near(box):
+    owl, boat = hero("owl", box, may_settle=True), thing("sailboat", (0.68, 0.5, 0.96, 0.87), pinned=True)
+    page = arrange([owl, boat], ("sailboat", "under", "owl"))
+    assert list(page) == ["sailboat", "owl"] or covered(page["owl"].box, boat.box) < 0.3

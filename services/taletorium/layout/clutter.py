@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from taletorium.layout.geometry import Array, area, centre_x, shared_area
 from taletorium.layout.options import Options
 from taletorium.layout.outline import face_of
-from taletorium.layout.staging import ATTACHING, Staging
+from taletorium.layout.staging import IN_CONTACT, Staging
 from taletorium.layout.traits import Traits, Zone
 
 BREATHING_ROOM = 0.025
@@ -33,7 +33,7 @@ class Clutter:
         self._wading = WADING * np.array([[_is_no_footing(rear, front) for front in traits] for rear in traits])
         self._face_weights = FACE * np.array([[rear.is_being] * count for rear in traits])
         for a, relation, b in staging.links:
-            is_put_there = relation in ATTACHING and (staging.items[a].pinned or staging.items[b].pinned)
+            is_put_there = relation in IN_CONTACT and (staging.items[a].pinned or staging.items[b].pinned)
             for weights in (self._hiding, self._jumble, self._wading):
                 weights[[a, b], [b, a]] *= 0 if is_put_there else 1 if relation in APART else 0.2
             self._face_weights[[a, b], [b, a]] *= not is_put_there

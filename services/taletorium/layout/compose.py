@@ -12,7 +12,7 @@ from taletorium.layout.options import options_for
 from taletorium.layout.outline import face_of
 from taletorium.layout.scene import WIDTH, Box, Item, Placement, Scene
 from taletorium.layout.search import Search
-from taletorium.layout.staging import ATTACHING, Staging, child_and_parent, stage
+from taletorium.layout.staging import IN_CONTACT, Staging, child_and_parent, stage
 from taletorium.layout.tighten import tighten
 from taletorium.layout.traits import Traits, traits_of, visible
 from taletorium.layout.window import with_sky_in_window
@@ -121,7 +121,7 @@ def _depth(root: int, staging: Staging, boxes: dict[int, Box]) -> float:
         (link.object, link.subject) if link.relation == "behind" else child_and_parent(link)
         for link in staging.links
         if link.relation in ("behind", "in front of")
-        or (link.relation in ATTACHING and staging.items[child_and_parent(link)[0]].pinned)
+        or (link.relation in IN_CONTACT and staging.items[child_and_parent(link)[0]].pinned)
     ]
     hidden = [boxes[staging.lineage(rear)[-1]].y1 + 0.001 for front, rear in in_order if front == root]
     return max(boxes[root].y1, *hidden) if hidden else boxes[root].y1 + layer_of(root, staging)

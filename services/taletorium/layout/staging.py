@@ -13,6 +13,7 @@ from taletorium.layout.traits import WEARABLE, Traits, Zone
 
 # An item rests on one thing only, and the lowest number wins: what is both worn and on a table is worn.
 ATTACHING = {"wear": 0, "ride": 1, "hold": 2, "on": 3, "in": 3, "hang from": 4, "under": 5, "above": 6}
+IN_CONTACT = ATTACHING.keys() - {"under", "above"}
 SHARERS = 4
 DEEPEST = 5
 PORTABLE, ROOMY = 0.27, 0.2
