@@ -50,6 +50,15 @@ def test_every_row_survives_the_trip(database_url, tmp_path):
     assert all(rows(database_url))
 
 
+def test_a_tale_comes_back_beside_one_that_the_same_request_has_made_since(gateway, tmp_path):
+    first = Tale(gateway, request_id="made twice")
+    back_up(gateway.database, tmp_path / "backup.db")
+    first.DeleteTale()
+    second = Tale(gateway, request_id="made twice")
+    assert restore(tmp_path / "backup.db", gateway.database) == 1
+    assert first.read().id != second.read().id == Tale(gateway, request_id="made twice").id
+
+
 def test_a_backup_before_an_upgrade_leaves_the_old_format_alone(tmp_path):
     old = shutil.copy(FORMAT_1, tmp_path / "old.db")
     assert back_up(f"sqlite:///{old}", tmp_path / "backup.db") == 1

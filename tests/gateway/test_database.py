@@ -212,6 +212,17 @@ async def test_retention_deletes_only_the_tales_that_have_not_changed(database, 
     assert (sum(counts), [tale.id for tale in left]) == (len(idle), [busy, new])
 
 
+async def test_retention_goes_on_after_any_fault(monkeypatch, caplog):
+    async def sweep(database, seconds):
+        raise faults.pop()
+
+    faults = [asyncio.CancelledError(), ValueError("a child's words")]
+    monkeypatch.setattr(retention, "sweep", sweep)
+    with pytest.raises(asyncio.CancelledError):
+        await retention.keep_sweeping(None, days=1e-9)
+    assert "were not deleted" in caplog.text and "child's words" not in caplog.text
+
+
 async def test_a_database_that_hangs_is_unavailable_and_waiting_work_is_dropped(database, monkeypatch):
     monkeypatch.setattr(database_module, "DEADLINE_SECONDS", 0.2)
     answers, begun = threading.Event(), []

@@ -13,6 +13,7 @@ from itertools import count, islice
 from uuid import uuid4
 
 import grpc
+from trials import print_table
 
 from processes import BOAT, PATIENCE, SECRET, Tale, eventually
 from taletorium.shared import limits
@@ -60,7 +61,7 @@ class Load:
             text = {"text": f"A {chance.choice(ANIMALS)} met a {chance.choice(ANIMALS)} on day {len(told)}."}
             choices = [("AdvanceTale", text), ("AdvanceTale", {"wish": "make it snow"}), ("RedoPage", {})]
             has_room = not told or told[-1].page_number < limits.PAGES
-            ((call, fields),) = chance.choices(choices, [12 * has_room, has_room, 2 * bool(told)])
+            ((call, fields),) = chance.choices(choices, [24 * has_room, has_room, 4 * bool(told)])
             told.append(self.write(tale, chance, call, **fields))
             assert fields.get("text") in (None, told[-1].page_told.text)
 
@@ -119,11 +120,11 @@ def listed_ids(gateway):
 
 
 def test_sigkill_loses_and_doubles_nothing(replicas, postgres, models, is_long):
-    chance, load = random.Random(8), Load(replicas, rest=1 if is_long else 0.2)
+    chance, load = random.Random(8), Load(replicas, rest=0.5 if is_long else 0.2)
     processes = {"gateway 1": replicas[0], "gateway 2": replicas[1], "database": postgres} | models
     victims = ["gateway 1", "database", "gateway 2"]
     if is_long:
-        victims = chance.choices(list(processes), [4, 4, 4, *[1] * len(models)], k=50)
+        victims = chance.sample([*(victims * 15)[:44], *models], k=50)
     tales, made, earlier = [Tale(replicas[0]) for _ in range(4 if is_long else 2)], [], listed_ids(replicas[0])
     pages, moves, seen = ([[] for _ in tales] for _ in range(3))
 
@@ -135,7 +136,7 @@ def test_sigkill_loses_and_doubles_nothing(replicas, postgres, models, is_long):
         for victim in victims:
             before = acknowledged()
             eventually(lambda: acknowledged() > before)  # noqa: B023
-            time.sleep(chance.random())
+            time.sleep(chance.random() / 2)
             processes[victim].restart()
 
     with ThreadPoolExecutor(3 * len(tales) + 1) as threads:
@@ -163,5 +164,10 @@ def test_sigkill_loses_and_doubles_nothing(replicas, postgres, models, is_long):
                 load.until_answered(lambda at, tale=tale: tale.at(at).DeleteTale(), chance)
     for watcher in watchers:
         watcher.result()
-    print(f"\nKilled: {dict(Counter(victims))}. Calls sent again after a failure: {next(load.retries)}.")
-    print(f"Acknowledged: {sum(map(len, pages))} pages, {sum(map(len, moves))} moves, {len(made)} new tales.")
+    kills = Counter("model" if victim in models else victim.split()[0] for victim in victims)
+    print_table(
+        ["Kills", ""],
+        ["Of a gateway, of PostgreSQL, of a model service", "{gateway}, {database} and {model}".format_map(kills)],
+        ["Pages, moves and new tales acknowledged", f"{sum(map(len, pages))}, {sum(map(len, moves))} and {len(made)}"],
+        ["Calls sent again after a failure", f"{next(load.retries):,}"],
+    )

@@ -1,8 +1,11 @@
 """Rates, room and sizes."""
 
+import asyncio
 import gzip
 import json
+import time
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from types import SimpleNamespace
 
 import pytest
 from connect_client import connect
@@ -11,10 +14,12 @@ from hypothesis import strategies as st
 
 from processes import BOAT, PUBLIC, SECRET, Tale, refused
 from taletorium.gateway import door, settings
+from taletorium.gateway.access import Keys
 from taletorium.gateway.clients import Clients
-from taletorium.gateway.rates import BURST_SECONDS, Buckets, Seats
+from taletorium.gateway.rates import BURST_SECONDS, Buckets, Room, Seats
+from taletorium.gateway.service import TaleService
 from taletorium.shared.errors import Refusal
-from taletorium.shared.serving.service import call_headers
+from taletorium.shared.serving.service import PEER_HEADER, call_headers
 from taletorium.v1 import tale_pb2 as api
 
 
@@ -58,6 +63,37 @@ def test_one_client_cannot_take_every_seat():
             pass
     with seats.take("one", 4), seats.take("three", 4):
         pass
+
+
+def test_all_who_turn_one_tales_page_share_a_place():
+    room = Room(1)
+    with room.place("one") as first, room.place("one") as second:
+        with room.place("two") as other:
+            assert (first, second, other) == (True, True, False)
+        assert room.take("one")
+    assert not room.take("two")
+    room.leave("one")
+    assert room.take("two")
+
+
+async def test_an_overload_does_not_reach_the_database():
+    """Not even when a place is free, and the database is slow to say who may have it."""
+
+    async def read(tale_id, work):
+        asked.append(tale_id)
+        await asyncio.Event().wait()
+
+    async def knock(number):
+        headers = {"authorization": "Bearer token", PEER_HEADER: f"192.0.2.{number % 200}"}
+        async with gate.admit("AdvanceTale", api.AdvanceTaleRequest(tale_id=str(number)), headers):
+            pass
+
+    asked, started = [], time.monotonic()
+    gate = door.Door(SimpleNamespace(read=read), Keys(), settings.Allowances(), Room(1))
+    calls = [asyncio.create_task(knock(number)) for number in range(1000)]
+    await asyncio.sleep(0)
+    assert len(asked) <= 2 + door.HOPEFULS_A_SECOND * (BURST_SECONDS + time.monotonic() - started)
+    assert {call.exception().code.name for call in calls if not call.cancel()} == {"RESOURCE_EXHAUSTED"}
 
 
 @pytest.mark.parametrize(
@@ -126,6 +162,26 @@ def test_a_full_gateway_still_gives_the_pages_that_cost_it_nothing(start_gateway
     assert let_in.result().number == 2
     assert waiting.advance(text="A cat sat down.").number == 1
     server.kill()
+
+
+async def test_only_so_many_books_wait_in_memory():
+    async def read(tale_id, work):
+        return api.Tale(title="x" * 40 * 2**20)
+
+    async def render_book(book):
+        yield api.ExportTaleResponse(data=b"the first piece")
+
+    def export(tale_id):
+        return tales.export_tale(api.ExportTaleRequest(tale_id=tale_id), None)
+
+    database, models = SimpleNamespace(read=read), SimpleNamespace(render_book=render_book)
+    tales = TaleService(None, database, models, Keys(), settings.Allowances())
+    unread = [export(tale_id) for tale_id in "abc"]
+    assert all([await anext(book) for book in unread])
+    with pytest.raises(Refusal, match="too many books"):
+        await anext(export("d"))
+    await unread[0].aclose()
+    assert await anext(export("d"))
 
 
 def test_a_large_request_is_refused_before_it_is_parsed(gateway):

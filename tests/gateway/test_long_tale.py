@@ -8,12 +8,13 @@ from statistics import median
 import psutil
 import pytest
 from sqlalchemy import func, select
+from trials import print_table
 
 from processes import Tale, refused
 from taletorium.gateway import leases, schema, shelf
 from taletorium.gateway.database import Database
 from taletorium.gateway.log import Position, TaleLog
-from taletorium.gateway.round_trip import MadePage
+from taletorium.gateway.round_trip import LINGERING_DOODLES, MadePage
 from taletorium.gateway.watching import Cursor
 from taletorium.shared.roster import ROSTER
 from taletorium.v1 import tale_pb2 as api
@@ -48,12 +49,11 @@ def test_the_store_takes_as_many_steps_for_page_300_as_for_page_3(tmp_path):
     assert steps[299] <= 1.05 * steps[2]
 
 
-@pytest.mark.parametrize("is_plain", [True, False], ids=["plain", "played"])
-def test_a_tale_of_300_pages(request, is_long, is_plain):
+def test_a_tale_of_300_pages(request, is_long):
     """Its last twenty pages are timed, each beside the same as page 3 or 4 of a new tale, and so under the same load.
 
-    A plain tale is all a person's text. In a played one, each fifth page is written for a wish, as are half the timed
-    ones, and a child draws after each tenth.
+    Each twentieth page is written for a wish, as are four of the timed ones, and a child draws after each tenth. The
+    new tales get as many drawings as stay on the long one's stage, because arranging costs more with each doodle.
     """
     if not is_long:
         pytest.skip("benchmarks/resilience.py runs this")
@@ -68,33 +68,40 @@ def test_a_tale_of_300_pages(request, is_long, is_plain):
         return {"text": f"Pip met a {next(kinds)} and a {next(kinds)} by the river."}
 
     def wish():
-        return text() if is_plain else {"wish": f"a {next(kinds)} comes"}
+        return {"wish": f"a {next(kinds)} comes"}
 
     def measure(name, tale, **fields):
         started, used = time.monotonic(), cpu_seconds()
         nodes = len(tale.advance(**fields).nodes)
         cost = 1000 * (time.monotonic() - started), 1000 * (cpu_seconds() - used), nodes
-        costs.setdefault(f"{name}, a {next(iter(fields))}", []).append(cost)
+        costs.setdefault((f"A {next(iter(fields))}", name), []).append(cost)
 
     long = Tale(gateway)
     for number in range(1, 281):
-        long.advance(**text() if number % 5 else wish())
-        if number % 10 == 0 and not is_plain:
+        long.advance(**text() if number % 20 else wish())
+        if number % 10 == 0:
             long.draw_boat()
     for seed in range(10):
-        new, pair = Tale(gateway, seed=seed), (text(), wish())
-        new.advance(), new.advance(**text())
-        for name, tale in (("pages 3 and 4", new), ("pages 281 to 300", long)):
+        new, pair = Tale(gateway, seed=seed), (text(), wish() if seed < 4 else text())
+        new.advance(**{} if seed < 4 else text())
+        for _ in range(LINGERING_DOODLES):
+            new.draw_boat()
+        new.advance(**text())
+        for name, tale in (("3 and 4", new), ("281 to 300", long)):
             for fields in pair:
                 measure(name, tale, **fields)
     with refused("OUT_OF_RANGE", "the limit"):
         long.advance(**text())
-    for name, found in sorted(costs.items()):
-        wall, cpu, nodes = map(median, zip(*found, strict=True))
-        print(f"\n{name}: median {wall:,.0f} ms, and {cpu:,.0f} ms of CPU in all seven; {nodes:g} nodes", end="")
+    print_table(
+        ["Page", "Pages", "Time, ms", "CPU, ms", "Doodles"],
+        *(
+            [*name, *(f"{median(cost):,.0f}" for cost in zip(*found, strict=True))]
+            for name, found in sorted(costs.items())
+        ),
+    )
     with closing(Database(gateway.database)) as database, database.backend.reading.begin() as connection:
         size = func.length(schema.events.c.checkpoint)
         query = select(size).where(schema.events.c.tale_id == long.id, size > 0).order_by(schema.events.c.sequence)
         sizes = connection.scalars(query).all()
-    print("\nThe largest checkpoint in each 50 pages, in bytes:", [max(sizes[n : n + 50]) for n in range(0, 300, 50)])
+    print("The largest checkpoint in each 50 pages, in bytes:", [max(sizes[n : n + 50]) for n in range(0, 300, 50)])
     assert max(sizes[200:]) < 1.25 * max(sizes[100:200])

@@ -7,6 +7,7 @@ from collections import deque
 from statistics import median
 
 import grpc
+from trials import print_table
 
 from processes import PATIENCE, Tale, eventually
 from taletorium.gateway.settings import PAGES_AT_ONCE
@@ -42,7 +43,7 @@ class Callers:
         return at_once * each / (time.monotonic() - started)
 
     async def offer(self, rate, count):
-        """At a steady rate, whether or not the earlier calls have been answered."""
+        """At a steady rate, whether or not the earlier calls have been answered. Returns how long sending took."""
         started = time.monotonic()
         async with asyncio.TaskGroup() as calls:
             for number in range(count):
@@ -50,15 +51,16 @@ class Callers:
                 while not self._idle:
                     await asyncio.sleep(0.01)
                 calls.create_task(self.ask())
+            return time.monotonic() - started
 
 
 def milliseconds(times):
     slow = sorted(times)[len(times) * 99 // 100]
-    return f"median {1000 * median(times):,.0f} ms, 99th percentile {1000 * slow:,.0f} ms"
+    return f"Median {1000 * median(times):,.1f} ms, 99th percentile {1000 * slow:,.0f} ms"
 
 
 async def test_ten_times_its_capacity(start_gateway, postgres, is_long):
-    room, seconds = (PAGES_AT_ONCE, 60) if is_long else (3, 1)
+    room, seconds, rounds = (PAGES_AT_ONCE, 40, 3) if is_long else (3, 1, 2)
     options = ["--pages-at-once", room, "--client-rate", 0, "--log-format", "json"]
     gateway = start_gateway(postgres.new_database(), options=options)
     tales, sizes, health = [Tale(gateway, cast=[]) for _ in range(10 * room)], [], []
@@ -73,23 +75,31 @@ async def test_ten_times_its_capacity(start_gateway, postgres, is_long):
 
     async with grpc.aio.insecure_channel(gateway.address, [("grpc.enable_http_proxy", 0)]) as channel:
         calm, flood, after = (Callers(channel, tales) for _ in range(3))
-        await calm.ask()
-        capacity = await calm.pages_a_second(room - 1, each=2)
-        sampling, started = asyncio.create_task(keep_sampling()), time.monotonic()
-        await flood.offer(10 * capacity, count=max(10 * room, round(10 * capacity * seconds)))
-        took = time.monotonic() - started
+        await calm.pages_a_second(room - 1, each=1)  # opens the connections
+        capacity = await calm.pages_a_second(room - 1, each=rounds)
+        sampling, count = asyncio.create_task(keep_sampling()), max(10 * room, round(10 * capacity * seconds))
+        sending = await flood.offer(10 * capacity, count)
         assert sampling.cancel(), sampling.exception()
         eventually(lambda: b"taletorium_pages_in_hand 0" in gateway.http("/metrics")[1])
-        recovered = await after.pages_a_second(room - 1, each=2)
+        recovered = await after.pages_a_second(room - 1, each=rounds)
 
     assert flood.told and flood.refused
     assert not calm.refused and not after.refused
     assert sum(tale.read().told_pages for tale in tales) == len(calm.told + flood.told + after.told)
     assert max(sizes) < sizes[0] + 50
-    print(f"\nCapacity: {capacity:.1f} pages a second before, and {recovered:.1f} after.")
-    print(f"In {took:.0f} s: {len(flood.told)} told ({milliseconds(flood.told)}).")
-    print(f"{len(flood.refused)} refused ({milliseconds(flood.refused)}). /readyz: {milliseconds(health)}.")
-    lines = [line for line in gateway.log.read_text().splitlines() if "RESOURCE_EXHAUSTED" in line]
-    print(f"Of a refusal's time, inside the gateway: {milliseconds([json.loads(line)['seconds'] for line in lines])}.")
-    print(f"Memory: {sizes[0]:.0f} MB at first, {sizes[len(sizes) // 2]:.0f} halfway, {max(sizes):.0f} at most.")
+    refusals = [json.loads(line) for line in gateway.log.read_text().splitlines() if "RESOURCE_EXHAUSTED" in line]
+    print_table(
+        ["Overload", ""],
+        ["Pages a second, before and after", f"{capacity:.1f} and {recovered:.1f}"],
+        ["Calls a second, meant and sent", f"{10 * capacity:.0f} and {count / sending:.0f}, for {sending:.0f} s"],
+        ["Told, refused", f"{len(flood.told):,} and {len(flood.refused):,}"],
+        ["A refusal, as its gRPC caller saw it", milliseconds(flood.refused)],
+        ["A refusal, inside the gateway", milliseconds([refusal["seconds"] for refusal in refusals])],
+        ["A told page", milliseconds(flood.told)],
+        ["`/readyz`", milliseconds(health)],
+        [
+            "The gateway's megabytes",
+            f"{sizes[0]:.0f} at first, {median(sizes):.0f} typically, {max(sizes):.0f} at most",
+        ],
+    )
     gateway.kill()

@@ -78,6 +78,10 @@ def _copy(source: Database, target: Database) -> int:
         with target.backend.writing.begin() as writing:
             if not rows[tales] or writing.scalar(select(tales.c.id).where(tales.c.id == tale_id)):
                 continue
+            tale = rows.pop(tales)[0]._asdict()
+            if writing.scalar(select(tales.c.id).where(tales.c.request_hash == (tale["request_hash"] or ""))):
+                tale["request_hash"] = None  # the same CreateTale has made another tale since, and now stands for that
+            writing.execute(insert(tales), tale)
             for table, found in rows.items():
                 if found:
                     writing.execute(insert(table), [row._asdict() for row in found])

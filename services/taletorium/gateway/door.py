@@ -1,6 +1,6 @@
 """What every call passes before any work is done for it: the rates, the room that is left, and its credential."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, nullcontext
 from enum import Enum, auto
 from functools import partial
@@ -10,7 +10,7 @@ from taletorium.gateway import settings
 from taletorium.gateway.access import Caller, Keys
 from taletorium.gateway.clients import Clients
 from taletorium.gateway.database import Database
-from taletorium.gateway.rates import Buckets, Seats
+from taletorium.gateway.rates import Buckets, Room, Seats, no_room
 from taletorium.gateway.settings import Allowances
 from taletorium.shared.errors import Refusal
 
@@ -18,9 +18,9 @@ CALLS_AT_ONCE = 1_024
 WATCHERS_AT_ONCE = 4_000
 BYTES_OF_A_SEAT = 2**17
 """A large request takes a seat for each 128 KB, so that those in hand come to 128 MB at most."""
-HOPEFULS_AT_ONCE = 4
+HOPEFULS_A_SECOND = 5
 """A full gateway can still give a page that is told, but only the database knows which are. So many callers may ask it;
-the rest are refused unheard, so that an overload never reaches the database."""
+the rest are refused unheard, so that an overload does not reach the database."""
 HEAVY = 20
 
 
@@ -58,9 +58,7 @@ RULES: dict[str, tuple[Needs, int]] = {
 
 
 class Door:
-    def __init__(
-        self, database: Database, keys: Keys, allowances: Allowances, is_full_for: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, database: Database, keys: Keys, allowances: Allowances, room: Room) -> None:
         def buckets(kind: str, rate: float | None, default: float) -> Buckets:
             return Buckets(kind, (default if keys.are_set else 0) if rate is None else rate)
 
@@ -70,7 +68,7 @@ class Door:
         self._by_public_key = buckets("key", allowances.key_rate, settings.KEY_RATE)
         self._by_secret_key = Buckets("key", allowances.secret_key_rate)
         self._calls, self._watchers = Seats("calls", CALLS_AT_ONCE), Seats("watchers", WATCHERS_AT_ONCE)
-        self._is_full_for, self._hopefuls = is_full_for, Seats("pages", HOPEFULS_AT_ONCE)
+        self._room, self._hopefuls = room, Buckets("pages", HOPEFULS_A_SECOND)
 
     @asynccontextmanager
     async def admit(self, call: str, request: Any, headers: Mapping[str, str]) -> AsyncIterator[Caller]:
@@ -83,8 +81,11 @@ class Door:
             self._by_client.spend(client, cost)
         seats = self._watchers if call == "WatchTale" else self._calls
         with seats.take(client, 1 + request.ByteSize() // BYTES_OF_A_SEAT):
-            is_hopeful = call in ("AdvanceTale", "RedoPage") and self._is_full_for(request.tale_id)
-            with self._hopefuls.take(client) if is_hopeful else nullcontext():
+            # The place is held while the token is checked, or each free one would let a crowd at the database.
+            wants_page = call in ("AdvanceTale", "RedoPage")
+            with self._room.place(request.tale_id) if wants_page else nullcontext(True) as has_room:
+                if not has_room and self._hopefuls.try_to_spend("", 1):
+                    raise no_room()
                 await self._authorize(call, needs, request, caller)
             if not caller.has_secret_key:
                 tale_id = getattr(request, "tale_id", "")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from taletorium.gateway.canvas import moved_node_id, with_moves
 from taletorium.gateway.log import Lease, PageState, Position, TaleLog
-from taletorium.gateway.rates import turned_away
+from taletorium.gateway.rates import no_room
 from taletorium.gateway.round_trip import MadePage
 from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
@@ -53,7 +53,7 @@ def last_page_again(log: TaleLog) -> Position:
 def refuse_new_work(log: TaleLog, goal: Position) -> None:
     """For a gateway that is full. A page that is told, or is being made, costs it nothing."""
     if not log.is_leased and log.page_state(goal.page_number).told.sequence <= goal.sequence:
-        raise turned_away("pages", "the gateway is making all the pages that it can; try again shortly")
+        raise no_room()
 
 
 def claim_page(

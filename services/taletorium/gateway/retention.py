@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from functools import partial
 
 from taletorium.gateway import shelf
 from taletorium.gateway.database import Database
 from taletorium.gateway.log import TaleLog
 from taletorium.shared.errors import Code, Refusal
+from taletorium.shared.serving.calls import as_refusal
 
 DAY_SECONDS = 86_400
 SWEEP_SECONDS = 600
@@ -19,9 +19,11 @@ logger = logging.getLogger(__name__)
 
 async def keep_sweeping(database: Database, days: float) -> None:
     while True:
-        with suppress(Refusal):  # the database's failure is in the log, and the next sweep tries again
+        try:
             if count := await sweep(database, days * DAY_SECONDS):
                 logger.info("deleted %d tales that had not changed for %g days", count, days)
+        except Exception as error:  # whatever stops one sweep, the next tries again
+            logger.error("old tales were not deleted: %s", as_refusal(error))
         await asyncio.sleep(max(1, min(SWEEP_SECONDS, days * DAY_SECONDS)))
 
 

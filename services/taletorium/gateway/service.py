@@ -15,6 +15,7 @@ from taletorium.gateway.log import Position, TaleLog
 from taletorium.gateway.metrics import WATCHERS
 from taletorium.gateway.models import Models
 from taletorium.gateway.moves import Move
+from taletorium.gateway.rates import Room, Seats
 from taletorium.gateway.retries import MoveRequest, PageRequest
 from taletorium.gateway.round_trip import page_seed
 from taletorium.gateway.settings import Allowances
@@ -37,6 +38,8 @@ TALES_IN_A_LIST = 100
 DEFAULT_TITLES = 6
 RECENT_TALES = 30
 SEEDS_TO_CHOOSE_FROM = 32
+BOOK_MEGABYTES_AT_ONCE = 2 * limits.BOOK_BYTES // 2**20
+"""A tale stays in memory until its book has been sent, and a small request may ask for a large one."""
 
 
 class TaleService(Service):
@@ -47,9 +50,10 @@ class TaleService(Service):
     ) -> None:
         super().__init__(scheduler)
         self._database, self._models, self._keys = database, models, keys
-        self._teller = Teller(database, models, allowances.pages_at_once)
-        self._door = Door(database, keys, allowances, self._teller.is_full_for)
-        self._gallery = Gallery(models)
+        self._room = Room(allowances.pages_at_once)
+        self._teller = Teller(database, models, self._room)
+        self._door = Door(database, keys, allowances, self._room)
+        self._gallery, self._books = Gallery(models), Seats("books", BOOK_MEGABYTES_AT_ONCE)
 
     async def start(self) -> None:
         await self._models.wait_until_serving()
@@ -171,8 +175,9 @@ class TaleService(Service):
         book = RenderBookRequest(
             tale=await self._database.read(request.tale_id, reading.whole_tale), format=request.format
         )
-        async for piece in self._models.render_book(book):
-            yield api.ExportTaleResponse(data=piece.data, media_type=piece.media_type)
+        with self._books.take(request.tale_id, 1 + book.ByteSize() // 2**20):
+            async for piece in self._models.render_book(book):
+                yield api.ExportTaleResponse(data=piece.data, media_type=piece.media_type)
 
     async def share_tale(self, request: api.ShareTaleRequest, caller: Caller) -> api.ShareTaleResponse:
         token = secrets.token_urlsafe(32)
@@ -224,7 +229,7 @@ class TaleService(Service):
         self, request: PageRequest, choose: Callable[[TaleLog], Position], typed: Mapping[str, str]
     ) -> Position:
         """Room is taken first, so that a full gateway says so at once, with no model asked and nothing written."""
-        with self._teller.place() as has_room:
+        with self._room.place(request.tale_id) as has_room:
             if not has_room:
                 await self._database.read(
                     request.tale_id, lambda log: leases.refuse_new_work(log, retries.page_meant(log, request, choose))

@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
-from contextlib import aclosing, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine
+from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 from taletorium.gateway import leases
@@ -12,6 +12,7 @@ from taletorium.gateway.database import Database
 from taletorium.gateway.leases import Claim
 from taletorium.gateway.log import Lease, Position
 from taletorium.gateway.models import Models
+from taletorium.gateway.rates import Room
 from taletorium.gateway.watching import Cursor
 from taletorium.shared.errors import Code, Refusal
 from taletorium.v1.checkpoint_pb2 import PageOrder
@@ -24,23 +25,11 @@ LEASE_POLL_SECONDS = 0.5
 
 
 class Teller:
-    def __init__(self, database: Database, models: Models, pages_at_once: int) -> None:
-        self._database, self._models, self._room = database, models, pages_at_once
+    def __init__(self, database: Database, models: Models, room: Room) -> None:
+        self._database, self._models, self._room = database, models, room
         self._attempts: dict[Lease, Attempt] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self._is_draining = False
-
-    def is_full_for(self, tale_id: str) -> bool:
-        return self._room <= 0 and all(attempt.tale_id != tale_id for attempt in self._attempts.values())
-
-    @contextmanager
-    def place(self) -> Iterator[bool]:
-        """Holds room for one page, if there is any. A `tell` that begins as this ends is sure of that room."""
-        has_room = self._take_room()
-        try:
-            yield has_room
-        finally:
-            self._room += has_room
 
     async def drain(self) -> None:
         self._is_draining = True
@@ -54,7 +43,7 @@ class Teller:
             if self._is_draining:
                 raise _stopping()
             # Shielded, so that a caller who leaves just now does not strand a lease.
-            found = await asyncio.shield(self._spawn(self._claim(tale_id, goal, order, self._take_room())))
+            found = await asyncio.shield(self._spawn(self._claim(tale_id, goal, order, self._room.take(tale_id))))
             if isinstance(found, Refusal):
                 raise found
             if isinstance(found, TaleEvent):
@@ -91,11 +80,6 @@ class Teller:
                     ):
                         await change.wait()
 
-    def _take_room(self) -> bool:
-        has_room = self._room > 0
-        self._room -= has_room
-        return has_room
-
     def _spawn(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -116,9 +100,10 @@ class Teller:
         except Refusal as refusal:
             return refusal
         finally:
-            self._room += has_room
+            if has_room:
+                self._room.leave(tale_id)
         if isinstance(found, Claim):
-            self._room -= 1
+            self._room.take(tale_id)
             attempt = self._attempts[found.lease] = Attempt(self._database, self._models, found)
             self._spawn(self._run(attempt))
             return attempt
@@ -131,7 +116,7 @@ class Teller:
             await attempt.run()
         finally:
             del self._attempts[attempt.lease]
-            self._room += 1
+            self._room.leave(attempt.tale_id)
 
 
 def _stopping() -> Refusal:
