@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from taletorium.story.asides import Task
 from taletorium.story.memory import Memory, PageRequest, Placing
 from taletorium.story.plots import Character
+from taletorium.story.stand_ins import Stage
 from taletorium.story.words import mentions
 
 PIP, DRAGON = Character("owl", "Pip"), Character("dragon")
@@ -91,6 +92,25 @@ def test_every_move_on_one_page_is_told_and_the_drawings_come_back(planner):
     pages = tell_plainly(planner, "The Lost Moon", [PIP, DRAGON], 6, {3: moves})
     assert all(mentions(pages[2], word) for word in [*drawn, "snow", "goodbye", "Pip was wearing a hat"])
     assert mentions(pages[5], "zibble")
+
+
+def test_a_pronoun_that_could_be_either_becomes_a_name():
+    text, fox = 'Zoe came down. "Hello," he said. Max sat, and he smiled.', Character("fox", "", "he")
+    assert Stage({"Max": [Character("owl", "Pip", "he")], "Zoe": [fox]}).fill(text) == (
+        'The fox came down. "Hello," Pip said. Pip sat, and he smiled.'
+    )
+
+
+def test_the_part_that_a_title_describes_goes_to_whoever_it_describes(planner):
+    cast = [Character("goose"), Character("king")]
+    assert re.search(
+        "king[^.]* grump|grump[^.]* king", " ".join(tell_plainly(planner, "The Goose and the Grumpy King", cast, 6))
+    )
+
+
+def test_an_overlap_of_two_things_is_not_told(planner):
+    moves = {2: {"drawn": ["boat"], "placed": [Placing("curtain", "on", "boat"), Placing("boat", "hold", "Pip")]}}
+    assert not re.search("curtain|holding", tell_plainly(planner, "The Lost Hat", [PIP], 6, moves)[1])
 
 
 def test_rubbing_out_a_drawn_dragon_leaves_the_casts_own(planner):

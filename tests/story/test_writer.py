@@ -30,6 +30,15 @@ def test_the_model_grants_a_wish_the_same_way_for_a_seed(writer, wish, words):
     assert writer.write(task(wish), (), seed=0) == written
 
 
+def test_he_or_she_in_a_wish_is_whoever_has_that_pronoun():
+    assert with_stand_ins("he gets a hat", [PIP, DRAGON]) == ("Zoe gets a hat", DRAGON)
+    assert with_stand_ins("she gets a hat", [PIP, DRAGON]) == ("she gets a hat", None)
+
+
+def test_a_wish_against_something_does_not_bring_it_about():
+    assert "denied" in grant_faults(task("don't let her melt"), "Max melted away.", ())
+
+
 def test_a_drawing_gets_its_right_article(writer):
     assert "an accordion" in writer.write(task("add an accordion", "accordion"), (), seed=0).text
 

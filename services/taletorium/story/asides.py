@@ -19,6 +19,7 @@ CAMEOS_FILE = Path(__file__).parent / "data/cameos.jsonl.gz"
 LINES = tomllib.loads((Path(__file__).parent / "data/lines.toml").read_text(encoding="utf-8"))
 MOST_CAMEOS = 3
 MOST_PLACINGS = 2
+DEEDS = ("wear", "hold", "ride")
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,13 @@ class Asides:
         return stage.fill(self._random.choice(LINES[name]))
 
     def drawings(self, kinds: Sequence[str], occasion: str, told: str, sought: str) -> Iterator[Passage]:
-        """`told` is the plot so far, and `sought` its want and trouble, whose things cannot simply turn up."""
+        """`told` is the plot so far, and `sought` what is still to come, whose things cannot simply turn up."""
         for kind in kinds[:MOST_CAMEOS]:
             is_cast = any(member.kind == kind for member in self._cast)
             if mentions(sought, kind) and not is_cast:
-                yield self.line("on_his_mind", kind)
+                yield self.line("on_his_mind", f"the {kind}" if mentions(told, kind) else with_article(kind))
             else:
-                yield self._drawing(kind, occasion, is_another=is_cast or mentions(told, kind))
+                yield from self._drawing(kind, occasion, is_another=is_cast or mentions(told, kind))
         if kinds[MOST_CAMEOS:]:
             yield self.line("many", listed(map(with_article, kinds[MOST_CAMEOS:])))
 
@@ -84,16 +85,22 @@ class Asides:
             known = (member.called for member in self._cast if member.word == word)
             return next(known, with_article(word) if word in drawn else f"the {word}" if word.islower() else word)
 
-        for placing in [placing for placing in placed if placing.relation in LINES["placed"]][-MOST_PLACINGS:]:
+        def is_meant(placing: Placing) -> bool:
+            """Where two things overlap, it is most often by accident. Only someone can wear, hold or ride."""
+            ends = [placing.subject] if placing.relation in DEEDS else [placing.subject, placing.object]
+            return placing.relation in LINES["placed"] and any(member.word in ends for member in self._cast)
+
+        for placing in list(filter(is_meant, placed))[-MOST_PLACINGS:]:
             slots = {"x": called(placing.subject), "y": called(placing.object)}
             yield Stage({}, slots).fill(LINES["placed"][placing.relation])
 
-    def _drawing(self, kind: str, occasion: str, is_another: bool) -> Passage:
+    def _drawing(self, kind: str, occasion: str, is_another: bool) -> list[Passage]:
         if cameo := self._cameo(kind, occasion) or self._cameo(kind, "any"):
             article = rf"\b([Aa])n?(?= (?:[\w,-]+ ){{0,3}}{re.escape(kind)}\b)(?! (?:\w+ )*(?:of|with|and|a|an|the) )"
-            return re.sub(article, r"\1nother", cameo, count=1) if is_another else cameo
+            return [re.sub(article, r"\1nother", cameo, count=1) if is_another else cameo]
         thing = with_article(re.sub(r"[\[\]{}*]", "", kind))
-        return Task(f"add {thing}", self._stage(), self.line("plain_drawing", with_article(kind)), kind)
+        task = Task(f"add {thing}", self._stage(), self.line("plain_drawing", with_article(kind)), kind)
+        return [self.line("before_a_drawing"), task]
 
     def _cameo(self, kind: str, occasion: str) -> str:
         text = self._stage().fill(cameos().get(kind, {}).get(occasion, ""))

@@ -83,7 +83,7 @@ def screen_scores(screen: Screen) -> dict[str, float]:
 def _verdicts(tales: Sequence[ToldTale]) -> dict[str, float]:
     """A reader's verdicts count only while the tales are still told in the very same words."""
     is_good = {verdict["id"]: verdict["good"] for verdict in read_cases("verdicts")}
-    read = [is_good[tale.id] for tale in tales[:READ_TALES] if tale.id in is_good]
+    read = [is_good[tale.id] for tale in tales[-READ_TALES:] if tale.id in is_good]
     return {"tales_read": len(read), "tales_read_and_good": sum(read)}
 
 
@@ -97,8 +97,11 @@ def _hero(tale: ToldTale) -> str:
 
 
 def _named_again(tale: ToldTale) -> Iterator[bool]:
+    """Up to the page on which a child draws them again or wishes for them."""
     for at, page in enumerate(tale.pages):
-        yield from (_is_told(who, tale, at + 1) for who in page.rubbed_out)
+        for who in page.rubbed_out:
+            asked = (n for n, later in enumerate(tale.pages) if n > at and mentions(f"{later.wish} {later.drawn}", who))
+            yield _is_told(who, tale, at + 1, next(asked, None))
 
 
 def _stems(text: str) -> set[str]:

@@ -106,6 +106,8 @@ def ranked(choices: Sequence[Choice], seed: int) -> list[Choice]:
 
 def _judged(plot: Plot, own_title: Reading, reading: Reading, score: float, pages: int) -> Choice:
     named, parts = reading.titled, own_title.titled
+    if len(parts) == 1:  # in "The Goose and the Greedy King", the greedy part is the king's
+        named = sorted(named, key=lambda who: who not in reading.described)
     spare = [part for part in range(len(plot.parts)) if part not in parts]
     part_of, misfit = assign_parts(plot, reading.cast, dict(zip(named, [*parts, *spare], strict=False)))
     if own_title.rest != reading.rest and len(named) > len(parts):

@@ -52,7 +52,8 @@ class Planner:
         plot, drafts = self._episodes.plot(memory), self._episodes.drafts(memory)
         first = len(drafts) - memory.drafts_left
         memory.drafts_left -= ceil(memory.drafts_left / max(1, memory.last_page - request.number + 1))
-        earlier, drafts = drafts[:first], drafts[first : len(drafts) - memory.drafts_left]
+        last = len(drafts) - memory.drafts_left
+        earlier, drafts, later = drafts[:first], drafts[first:last], drafts[last:]
         want, trouble = (self._episodes.in_words(text, memory) for text in (plot.want, plot.trouble))
 
         asides = Asides(memory.cast, memory.absent, random)
@@ -69,7 +70,9 @@ class Planner:
         untold = [k for k in drawn if not mentions(shown, k) and (k in kinds or not mentions(draft, k))]
         at, occasion = _place_for_moves(drafts, plot.goal)
         moves = asides.wish(request.wish, is_last=occasion == "party") if request.wish else []
-        moves += asides.drawings(untold, occasion, " ".join(d.text for d in earlier), f"{want} {trouble}")
+        moves += asides.drawings(
+            untold, occasion, " ".join(d.text for d in earlier), " ".join([want, trouble, *(d.text for d in later)])
+        )
         recalled = [] if memory.drafts_left else [k for k in memory.doodles if k not in (*drawn, *kinds)]
         closing = [asides.again(kind) for kind in recalled[-MOST_RECALLED:] if not mentions(draft, kind)]
         passages = [*comings, *placings, *texts[:at], *moves, *texts[at:], *closing]

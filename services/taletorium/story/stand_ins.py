@@ -61,7 +61,10 @@ class Stage:
         owner, for_him, for_her = PRONOUNS.get(mark["word"].lower(), (mark["word"], "", ""))
         if not (members := self.players.get(owner)):
             return mark[0]
-        if for_him:
+        if for_him in ("he", "him") and self._could_be_the_other(owner, before):
+            words = members[0].called
+            words = capitalized(words) if starts_sentence(before) else words
+        elif for_him:
             if mark["word"].lower() == "his" and not mark["body"] and AFTER_A_POSSESSIVE.match(after):
                 for_her = "hers"
             words = for_him if members[0].pronoun == "he" else for_her
@@ -73,6 +76,12 @@ class Stage:
             return words
         forms = nature_of(members[0].kind).body_words[mark["body"].rstrip("s")]
         return words + mark["between"] + forms[mark["body"].endswith("s")]
+
+    def _could_be_the_other(self, owner: str, before: str) -> bool:
+        """When both have one pronoun, it is heard as whoever began the last sentence that named either."""
+        pronouns = [members[0].pronoun for name in ("Max", "Zoe") if (members := self.players.get(name))]
+        subjects = re.findall(r"(?:^|[.!?]\"? |\n)[^.!?\n]*?\b(Max|Zoe)\b", re.sub(r'"[^"]*"', '"."', before))
+        return len(pronouns) == 2 and pronouns[0] == pronouns[1] and subjects[-1:] not in ([], [owner])
 
     def _mention(self, member: Character, before: str, after: str) -> str:
         is_spoken = before.rpartition("\n")[2].count('"') % 2 == 1
@@ -106,4 +115,10 @@ def with_stand_ins(text: str, cast: Sequence[Character]) -> tuple[str, Character
         return "Zoe" if member == second[0] else found[0]
 
     plain = re.sub(r"\b(?:Max|Zoe|Kit)\b", lambda name: name[0].lower(), re.sub(r"[\[\]{}*]", "", text))
+    if others := [member for member in cast if member.pronoun != cast[0].pronoun]:
+        # "He" in a wish cannot be a heroine.
+        subject = re.compile(rf"(?i)\b{others[0].pronoun}\b")
+        plain = (
+            subject.sub(lambda _: others[0].word, plain, count=1) if not re.search(f"(?i){pattern}", plain) else plain
+        )
     return re.sub(rf"(?i)(?<!\w)(?<!\ba )(?<!\ban )(?:{pattern})(?!\w)", stand_in, plain), next(iter(second), None)

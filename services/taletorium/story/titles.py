@@ -7,7 +7,7 @@ way, and the two are compared by what is left.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from taletorium.shared.catalogue import figure_of
 from taletorium.shared.colors import COLORS
@@ -26,11 +26,13 @@ SLOT = 0.1
 PLAIN_MODIFIER = 0.06
 """For a colour or a size that is only carried along: a purple sock is purple enough in any plot."""
 MODIFIER = 0.2
+TRAIT = 1.6
+"""A word for a character that the plot makes nothing of costs so many times more than one for a thing."""
 PLACE = 0.1
 PLACE_ALONE = 0.2
 """A title that says only where it happens is better served by a plot about that place."""
-DEED = 0.24
-WHOLE_TITLE = 0.55
+DEED = 0.32
+WHOLE_TITLE = 0.62
 EPITHET = 0.12
 GUEST = 0.04
 
@@ -66,6 +68,12 @@ class Reading:
     @property
     def titled(self) -> list[int]:
         return list(dict.fromkeys(word for word in self.words if isinstance(word, int)))
+
+    @property
+    def described(self) -> list[int]:
+        return [who for word, who in pairwise(self.words) if isinstance(who, int) and _is_content(word)] * (
+            "and" in self.words
+        )
 
     @property
     def rest(self) -> str:
@@ -204,7 +212,7 @@ def _with_traits(reading: Reading) -> Iterator[Reading]:
                 if not is_verb and not any(_is_epithet(reading.words, each) for each in range(start, at)):
                     cast = list(reading.cast)
                     cast[who] = replace(cast[who], trait=" ".join(modifiers))
-                    yield replace(reading.cut(start, at, _cost(modifiers)), cast=tuple(cast))
+                    yield replace(reading.cut(start, at, TRAIT * _cost(modifiers)), cast=tuple(cast))
 
 
 def _with_place(reading: Reading) -> Iterator[Reading]:

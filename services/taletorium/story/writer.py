@@ -17,6 +17,8 @@ TEMPERATURES = (0.05, 0.7, 1.2)
 MOST_TOKENS = 56
 GRANTED_SHARE = 0.5
 MOST_WISH_WORDS = 4
+MOST_OWN_WORDS = 2
+CONNECTIVE = re.compile(r"^(?:(?:Just|And) then|Then|Suddenly|All at once|At that moment|Pop!|Whoosh!),? ")
 DENIAL = re.compile(r"(?i)\b(?:not?|never|nobody|nothing|stop\w*|(?:do|ca|wo|is)nt|cannot)\b|n't")
 
 
@@ -40,15 +42,23 @@ class Writer:
     def write(self, task: Task, absent: Sequence[str], seed: int) -> Written:
         for tries, temperature in enumerate(TEMPERATURES, 1):
             staged = self._model.line(prompt(task.wish), derive_seed(seed, tries), temperature, MOST_TOKENS).strip()
-            staged = mend_articles(staged, set(re.findall(r"\b[Aa]n? ([a-z]+)", staged)))
-            if not task.drawn:  # a line before it has already said when
-                staged = capitalized(
-                    re.sub(r"^(?:(?:Just|And) then|Then|Suddenly|All at once|At that moment),? ", "", staged)
-                )
+            staged = _trimmed(mend_articles(staged, set(re.findall(r"\b[Aa]n? ([a-z]+)", staged))), task)
             text = task.stage.fill(staged)
             if not any(grant_faults(task, staged, absent)) and self._screen.fit([text])[0]:
                 return Written(text, tries, is_plain=False)
         return Written(task.plain, len(TEMPERATURES), is_plain=True)
+
+
+def _trimmed(staged: str, task: Task) -> str:
+    """What the model adds once a wish is granted is its likeliest nonsense, so it is cut."""
+    staged = capitalized(CONNECTIVE.sub("", staged))  # the line before it has already said when
+    if task.drawn:
+        return staged
+    for end in re.finditer(r'[.!?]"?(?= |$)|,(?= (?:and|but|so|until|which|just|with) )', staged):
+        grant = staged[: end.end()]
+        if _granted(task.wish, grant) == _granted(task.wish, staged) and grant.count('"') % 2 == 0 and " " in grant:
+            return re.sub(",$", ".", grant)
+    return staged
 
 
 def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str]:
@@ -64,7 +74,7 @@ def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str
         yield "stranger"
     if not set(tokens(staged)) - set(tokens(task.wish)) <= library_words():
         yield "unknown word"
-    if DENIAL.search(parts[0].partition(",")[0]) and not DENIAL.search(task.wish):
+    if bool(DENIAL.search(parts[0].partition(",")[0])) != bool(DENIAL.search(task.wish)):
         yield "denied"
     if any(mentions(text, word) for word in absent):
         yield "gone"
@@ -73,6 +83,18 @@ def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str
 
 
 def _grants(wish: str, text: str) -> bool:
-    """It has half of the wish's words, going by how they begin, since children misspell."""
-    asked = {word[:3] for word in content_words(wish) if word not in ("add", "max", "zoe")}
-    return len(asked & {word[:3] for word in tokens(text)}) >= GRANTED_SHARE * min(len(asked), MOST_WISH_WORDS)
+    """It has half of the wish's words, and few of its own."""
+    own = {word[:3] for word in content_words(sentences(text)[0])} - _asked(wish) - {"max", "zoe"} if text else set()
+    return (
+        len(_granted(wish, text)) >= GRANTED_SHARE * min(len(_asked(wish)), MOST_WISH_WORDS)
+        and len(own) <= MOST_OWN_WORDS
+    )
+
+
+def _granted(wish: str, text: str) -> set[str]:
+    return _asked(wish) & {word[:3] for word in tokens(text)}
+
+
+def _asked(wish: str) -> set[str]:
+    """How its words begin, since children misspell."""
+    return {word[:3] for word in content_words(wish) if word not in ("add", "max", "zoe")}
