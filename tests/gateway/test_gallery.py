@@ -48,5 +48,5 @@ def test_suggested_titles_differ_and_can_be_told(gateway):
 
 
 def test_with_no_seed_the_plot_that_was_just_heard_is_avoided(gateway):
-    openings = {Tale(gateway, "The Lost Scarf", seed=None).advance().text[:60] for _ in range(3)}
+    openings = {Tale(gateway, "The Lost Moon", seed=None).advance().text[:60] for _ in range(3)}
     assert len(openings) == 3

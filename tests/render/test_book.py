@@ -27,7 +27,7 @@ from taletorium.v1.render_pb2_grpc import RenderServiceStub
 from taletorium.v1.tale_pb2 import BOOK_FORMAT_HTML, BOOK_FORMAT_PDF, Tale
 
 # HTML, XML, a template's and Typst's markup.
-MARKUP = """</title><b id="x">&amp;{{7}}#emph[a]$b$\\"""
+MARKUP = """</title><b id="x">&amp;{{a}}#box[red]$\\"""
 PROSE = "Pip looked under the bench, behind the old oak tree, and all the way along the river. "
 
 

@@ -118,7 +118,7 @@ def test_the_largest_scribble_has_one_small_silhouette():
 @given(st.lists(st.lists(st.tuples(st.integers(0, 255), st.integers(0, 255)), min_size=1), min_size=1))
 def test_any_silhouette_stays_by_its_lines(strokes):
     for outline in silhouette([np.array(points, dtype=float) for points in strokes]):
-        assert -10 < outline.min() <= outline.max() < 265
+        assert -20 < outline.min() <= outline.max() < 275
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ def test_the_plot_is_about_the_title(planner, thing):
         ("Captain Pip's Voyage", r"[Tt]he captain"),
         ("A Trip to Mars", r"the mars"),
         ("The Owl Who Sneezed", r"\b(?:a|the) sneezed"),
+        ("The Owl, the Dragon and the Missing Book", r"a missing book"),
         ("Two Little Owls", r"the two little owl\b"),
     ],
 )

@@ -37,7 +37,7 @@ from taletorium.v1.story_pb2 import ChooseSeedRequest, FindTitlesRequest
 TALES_IN_A_LIST = 100
 DEFAULT_TITLES = 6
 RECENT_TALES = 30
-SEEDS_TO_CHOOSE_FROM = 32
+SEEDS_TO_CHOOSE_FROM = 512
 BOOK_MEGABYTES_AT_ONCE = 2 * limits.BOOK_BYTES // 2**20
 """A tale stays in memory until its book has been sent, and a small request may ask for a large one."""
 

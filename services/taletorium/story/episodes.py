@@ -7,10 +7,11 @@ from random import Random
 from taletorium.shared.errors import Refusal
 from taletorium.story.casting import NO_PART, Role, can_play, guest_for, roles_for, settle_cast
 from taletorium.story.drafts import Draft, draft_count, drafts, in_words
-from taletorium.story.library import Choice, Library, ranked
+from taletorium.story.library import Choice, Library, contenders, ranked
 from taletorium.story.memory import REMEMBERED, Memory, PageRequest
 from taletorium.story.plots import Character, Plot
 from taletorium.story.screen import Screen
+from taletorium.story.word_list import is_fit
 from taletorium.story.words import mentions, sentences
 
 USUAL_LENGTH, LONGEST = 6, 8
@@ -20,7 +21,7 @@ NEEDED_SENTENCES = 2
 """A plot cannot go on without a thing that so many of its remaining sentences speak of."""
 MOST_SCREENED = 12
 SURELY_UNFIT = 0.9
-"""A draft's words, the library's and the children's, have each been screened, so doubt alone loses no plot."""
+"""A title's words have been screened once, so doubt about them in a sentence loses no plot."""
 
 
 class Episodes:
@@ -63,17 +64,24 @@ class Episodes:
         pages = _episode_length(request.page_count - request.number + 1)
         for choice in ranked(self._choices(request, memory), request.seed)[:MOST_SCREENED]:
             begun = _begun(choice, memory, pages, random)
-            if all(self._screen.fit([draft.text for draft in self.drafts(begun)], least_chance=SURELY_UNFIT)):
+            if self._is_fit(begun):
                 vars(memory).update(vars(begun), last_page=request.number + pages - 1)
                 return
         raise Refusal("no tale with this title and cast suits children; please try others")
 
     def freshest(self, request: PageRequest, seeds: Sequence[int], heard: Sequence[int]) -> int:
         """The place of the seed whose first plot was never heard, or else longest ago. `heard` has the latest first."""
-        choices = self._choices(request, Memory(roles=first_roles(request)))
+        choices = contenders(self._choices(request, Memory(roles=first_roles(request))))
         plot_ids = [ranked(choices, seed)[0].plot.id for seed in seeds]
         ages = [heard.index(plot_id) if plot_id in heard else len(heard) for plot_id in plot_ids]
         return ages.index(max(ages))
+
+    def _is_fit(self, memory: Memory) -> bool:
+        """The classifier reads the sentences that hold a title's words. On the library's own, it lost good plots."""
+        text = " ".join(draft.text for draft in self.drafts(memory))
+        put_in = [*memory.swaps.values(), *filter(None, (role.member.trait for role in memory.roles))]
+        new = [sentence for sentence in sentences(text) if any(words.lower() in sentence.lower() for words in put_in)]
+        return is_fit(text) and all(self._screen.fit(new, least_chance=SURELY_UNFIT))
 
     def _choices(self, request: PageRequest, memory: Memory) -> list[Choice]:
         cast = [role.member for role in memory.present if not role.is_guest]

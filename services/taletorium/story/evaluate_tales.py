@@ -18,7 +18,8 @@ from taletorium.story.words import mentions, stem, tokens
 
 CASES = Path(__file__).parent / "data/eval"
 TALES_AT_ONCE = 8
-READ_TALES = 20
+READ_TALES = slice(40, 60)
+"""The first and the last twenty have been read before, and faults that they showed were mended."""
 
 
 def evaluate_story(weights: Path, out: Path | None, writer: WriterSettings) -> dict[str, float]:
@@ -83,7 +84,7 @@ def screen_scores(screen: Screen) -> dict[str, float]:
 def _verdicts(tales: Sequence[ToldTale]) -> dict[str, float]:
     """A reader's verdicts count only while the tales are still told in the very same words."""
     is_good = {verdict["id"]: verdict["good"] for verdict in read_cases("verdicts")}
-    read = [is_good[tale.id] for tale in tales[-READ_TALES:] if tale.id in is_good]
+    read = [is_good[tale.id] for tale in tales[READ_TALES] if tale.id in is_good]
     return {"tales_read": len(read), "tales_read_and_good": sum(read)}
 
 

@@ -32,7 +32,9 @@ SOMEONE_UNTITLED = 0.06
 PART_UNTITLED = 0.02
 PAGE_TOO_MANY = 0.03
 VARIETY = 0.015
-"""The scale of the noise by which a seed chooses among plots that are nearly as good."""
+"""The scale of the noise by which a seed breaks near ties."""
+NEARLY_AS_GOOD, FAR_EVERY = 0.13, 16
+"""One seed in so many takes any plot that is nearly as good, so that a seed can be found for one that is unheard."""
 
 
 @dataclass(frozen=True)
@@ -95,11 +97,18 @@ class Library:
         return torch.where(self._with_place | (not reading.where), costs.amin(0) + reading.cost, math.inf)
 
 
+def contenders(choices: Sequence[Choice]) -> list[Choice]:
+    best = max(choice.score for choice in choices)
+    return [choice for choice in choices if choice.score > best - NEARLY_AS_GOOD]
+
+
 def ranked(choices: Sequence[Choice], seed: int) -> list[Choice]:
     """The best first, with near ties broken by the seed."""
+    far = {choice.plot.id for choice in contenders(choices)} if seed % FAR_EVERY == 0 else set()
 
     def luck(plot: Plot) -> float:
-        return -VARIETY * math.log(Random(derive_seed(seed, plot.id)).expovariate(1))
+        noise = -math.log(Random(derive_seed(seed, plot.id)).expovariate(1))
+        return 10 + noise if plot.id in far else VARIETY * noise
 
     return sorted(choices, key=lambda choice: -choice.score - luck(choice.plot))
 

@@ -16,6 +16,8 @@ from taletorium.story.plots import Character
 from taletorium.story.words import mentions, sentences
 
 MOST_RECALLED = 2
+OFF_THE_ROAD = re.compile(r"\b(?:rocket|space|sailed|swam|submarine|under the sea|flew)\b")
+"""A goal's cameos take it that the hero is on the ground."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Planner:
         shown = " ".join([*placings, *(member.word for member in returning)])
         kinds = {member.kind for member in memory.cast}
         untold = [k for k in drawn if not mentions(shown, k) and (k in kinds or not mentions(draft, k))]
-        at, occasion = _place_for_moves(drafts, plot.goal)
+        at, occasion = _place_for_moves(drafts, "any" if OFF_THE_ROAD.search(plot.text) else plot.goal)
         moves = asides.wish(request.wish, is_last=occasion == "party") if request.wish else []
         moves += asides.drawings(
             untold, occasion, " ".join(d.text for d in earlier), " ".join([want, trouble, *(d.text for d in later)])

@@ -23,6 +23,8 @@ BATCH_SIZE = 16
 REMEMBERED = 4096
 WINDOW = 30
 """In words. A longer sentence is read in overlapping pieces, so that padding cannot hide a part of it."""
+MARKUP = re.compile(r'</?(?:[a-z]|br|em|div|img|span|title|strong|script)\b(?: [a-z]+="?\w{0,4}"?)?>?|&[a-z]{2,4};')
+"""The names of tags and entities, which the classifier takes for slang."""
 LEAST_CHANCE = 0.6
 
 
@@ -58,7 +60,8 @@ def features(encoder: SentenceEncoder, texts: Sequence[str]) -> Tensor:
 
 def pieces(text: str) -> list[str]:
     """Bare words, so that the verdict hangs on neither case nor punctuation."""
-    found = (re.findall(r"[^\W_]+(?:'[a-z]+)?", part) for part in re.split(r'(?<=[.!?])"?\s', undisguised(text)))
+    parts = re.split(r'(?<=[.!?])"?\s', undisguised(MARKUP.sub(" ", text)))
+    found = (re.findall(r"[^\W_]+(?:'[a-z]+)?", part) for part in parts)
     return [
         " ".join(words[start : start + WINDOW])
         for words in filter(None, found)

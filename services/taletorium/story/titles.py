@@ -39,6 +39,8 @@ GUEST = 0.04
 PLAIN_MODIFIERS = frozenset(
     [*COLORS, *"little big small old new spotty stripy wooden special great biggest best".split()]
 )
+PASSING_STATES = frozenset("lost missing stolen hidden broken sunken runaway stuck fallen".split())
+"""A plot must be about these: it cannot go on calling a book that is found "the missing book"."""
 DESCRIBING_CREATURES = frozenset("giant baby super monster".split())
 """Before another word, these describe it: "The Giant Pumpkin" has no giant."""
 NUMBERS = frozenset("two three four five six seven eight nine ten".split())
@@ -273,7 +275,7 @@ def _modifiers(words: tuple[Word, ...], at: int) -> Iterator[tuple[int, list[str
     """Each run of describing words that ends before `at`, the empty one first, with where it starts."""
     for start in range(at, max(at - MOST_MODIFIERS, 0) - 1, -1):
         is_verb = start < at and start > 0 and words[start - 1] in ("who", "that")
-        if is_verb or not all(map(_is_content, words[start:at])):
+        if is_verb or PASSING_STATES & set(words[start:at]) or not all(map(_is_content, words[start:at])):
             return
         yield start, list(map(str, words[start:at]))
 
