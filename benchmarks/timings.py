@@ -1,4 +1,4 @@
-"""Times each call through a real gateway, and the writer beside stock `transformers`. Run it on an idle machine."""
+"""Times each call through a real gateway, and a page beside stock `transformers`. Run it on an idle machine."""
 
 import re
 import subprocess
@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from math import cos, sin
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -24,9 +25,11 @@ TALES = {
     "The Windy Picnic": "badger fairy",
     "Up the Beanstalk": "girl hen",
 }
+PAGES = {1: "a first page", 4: "a page with a drawing", 5: "a page with a wish"}
 LONG_PAGE = "A farmer led his goat over the bridge, while two geese slept under a tree beside the old mill. " * 21
 
 seconds: dict[str, list[float]] = defaultdict(list)
+told: list[str] = []
 
 
 @contextmanager
@@ -46,8 +49,10 @@ def time_tale(tales: TaleServiceStub, title: str, kinds: str) -> None:
     created = tales.CreateTale(api.CreateTaleRequest(title=title, cast=cast, seed=1))
     tale_id, token = created.tale.id, (("authorization", f"Bearer {created.token}"),)
     for number in range(1, 7):
-        with timed("a page, with a drawing woven in" if number == 4 else "a page, written and doodled"):
-            list(tales.AdvanceTale(api.AdvanceTaleRequest(tale_id=tale_id), metadata=token))
+        asked = api.AdvanceTaleRequest(tale_id=tale_id, wish="they all go sledging" * (number == 5))
+        with timed(PAGES.get(number, "a page, written and doodled")):
+            *_, last = tales.AdvanceTale(asked, metadata=token)
+        told.append(last.event.page_told.text)
         with timed("its SVG"):
             tales.GetPicture(api.GetPictureRequest(tale_id=tale_id, page_number=number), metadata=token)
         if number == 3:
@@ -59,6 +64,8 @@ def time_tale(tales: TaleServiceStub, title: str, kinds: str) -> None:
             request = api.RecognizeDoodleRequest(strokes=spiral(points))
             with timed(f"a guess at {points:,} points"):
                 tales.RecognizeDoodle(request)
+    with timed("its PDF"):
+        list(tales.ExportTale(api.ExportTaleRequest(tale_id=tale_id), metadata=token))
     with timed("illustrating 2,000 characters"):
         list(tales.AdvanceTale(api.AdvanceTaleRequest(tale_id=tale_id, text=LONG_PAGE), metadata=token))
 
@@ -74,15 +81,33 @@ def time_suite() -> None:
             try:
                 with timed("start-up"):
                     address = next(found[1] for line in server.stderr if (found := re.search(r"gRPC on (\S+),", line)))
-                    next(line for line in server.stderr if line.endswith("ready\n"))
+                    next(line for line in server.stderr if re.search(r": ready\b", line))
                 for title, kinds in TALES.items():
                     time_tale(TaleServiceStub(grpc.insecure_channel(address)), title, kinds)
             finally:
                 server.terminate()
 
 
+def time_stock() -> None:
+    """The base model in float32 `generate`, given the page before, for as many tokens as each page has."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    from taletorium.shared.pretrained import hub_folder
+    from taletorium.story.language_model import BASE_FILES, BASE_MODEL
+
+    folder = hub_folder(BASE_MODEL, *BASE_FILES)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    stock = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    for before, page in pairwise(told[:13]):
+        length = len(tokenizer.encode(page))
+        with timed("stock `transformers`, a page's text alone"):
+            stock.generate(**tokenizer(before, return_tensors="pt"), min_new_tokens=length, max_new_tokens=length)
+
+
 if __name__ == "__main__":
     time_suite()
+    time_stock()
     print("| | Runs | Median | 95th percentile |\n|---|---|---|---|")
     for name, times in seconds.items():
         slow = f"{1000 * quantiles(times, n=20, method='inclusive')[-1]:,.0f} ms" if len(times) > 1 else ""
