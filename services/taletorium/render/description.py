@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-import inflect
-
 from taletorium.render.backdrop import PLACES
+from taletorium.shared.inflection import ENGLISH
 from taletorium.shared.lexicon import NounClass, noun_class, singular
 from taletorium.v1.page_pb2 import Edge, Node, Page, Setting
 
@@ -24,8 +23,6 @@ PREPOSITIONS = frozenset(
     beneath beside between beyond by for from in inside into left near next of off on onto opposite out outside over
     past right round through to toward towards under underneath up upon with within""".split()
 )
-
-_ENGLISH = inflect.engine()
 
 
 def describe(page: Page) -> str:
@@ -66,7 +63,7 @@ def _introduce(name: str, look: str, drawn_by_child: bool, count: int) -> str:
     elif count == 1 or not look:
         who = _one(look)
     else:
-        who = f"{_ENGLISH.number_to_words(str(count))} {_ENGLISH.plural_noun(look)}"
+        who = f"{ENGLISH.number_to_words(str(count))} {ENGLISH.plural_noun(look)}"
     return f"a child's drawing of {who}" if drawn_by_child else who
 
 
@@ -74,7 +71,7 @@ def _one(noun: str) -> str:
     """An owl, but some glasses and some water."""
     head = noun.rpartition(" ")[2]
     is_uncounted = singular(head) != head or noun_class(head) is NounClass.SUBSTANCE
-    return f"some {noun}" if is_uncounted else _ENGLISH.a(noun or "doodle")
+    return f"some {noun}" if is_uncounted else ENGLISH.a(noun or "doodle")
 
 
 def _listed(phrases: list[str]) -> str:
@@ -92,4 +89,4 @@ def _doing(edge: Edge) -> str:
     first, *rest = edge.relation.split()
     if first in PREPOSITIONS:
         return edge.relation
-    return " ".join(rest if first == "be" and rest else [_ENGLISH.present_participle(first), *rest])
+    return " ".join(rest if first == "be" and rest else [ENGLISH.present_participle(first), *rest])

@@ -6,11 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-import inflect
-
+from taletorium.shared.inflection import ENGLISH
 from taletorium.shared.lexicon import singular
 
-_ENGLISH = inflect.engine()
 _LISTS = tomllib.loads((Path(__file__).parent / "data/words.toml").read_text(encoding="utf-8"))
 STOP_WORDS = frozenset(_LISTS["stop"].split())
 MEASURES = {noun.replace("_", " "): measure for measure, nouns in _LISTS["measures"].items() for noun in nouns.split()}
@@ -20,7 +18,7 @@ _SENTENCE = re.compile(r'(?:"[^"]*"|[^"]|"(?![^"]*"))+?(?:(?<!Mr)(?<!Mrs)[.!?]+|
 
 @lru_cache(maxsize=4096)
 def plural(noun: str) -> str:
-    return _ENGLISH.plural_noun(noun)
+    return ENGLISH.plural_noun(noun)
 
 
 def with_article(noun: str) -> str:
@@ -31,7 +29,7 @@ def with_article(noun: str) -> str:
         if last.endswith("s")
         else singular(last) != last
     )
-    return f"some {noun}" if is_plural or last in MEASURES else _ENGLISH.a(noun)
+    return f"some {noun}" if is_plural or last in MEASURES else ENGLISH.a(noun)
 
 
 def capitalized(text: str) -> str:
@@ -78,7 +76,7 @@ def sentences(text: str) -> list[str]:
 def mend_articles(text: str, nouns: Iterable[str]) -> str:
     """Makes 'a' or 'an' suit each of these nouns."""
     for noun in nouns:
-        ending = "n" if _ENGLISH.a(noun).startswith("an ") else ""
+        ending = "n" if ENGLISH.a(noun).startswith("an ") else ""
         text = re.sub(rf"\b([Aa])n?(?= {re.escape(noun)}(?!\w))", rf"\1{ending}", text)
     return text
 
