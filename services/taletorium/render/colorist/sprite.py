@@ -1,0 +1,42 @@
+"""A doodle's paint, as shapes on its strokes' grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from taletorium.render.silhouette import Line
+from taletorium.shared.strokes import GRID
+from taletorium.v1.page_pb2 import Node
+
+
+@dataclass(frozen=True)
+class Patch:
+    area: shapely.Geometry  # one polygon or several, which may have holes
+    color: str
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """The patches run from back to front. A face's features are left out, since a mood redraws them."""
+
+    patches: tuple[Patch, ...]
+    silhouette: shapely.Geometry
+
+
+def sprite_of(patches: Sequence[Patch]) -> Sprite:
+    areas = [patch.area for patch in patches]
+    return Sprite(tuple(patches), shapely.union_all(areas) if areas else shapely.Polygon())
+
+
+def cell_size(node: Node) -> Line:
+    """The width and height of a cell of the node's grid, in shares of the doodle's longer side."""
+    aspect = node.aspect or 1.0
+    return np.array([min(aspect, 1), min(1 / aspect, 1)]) / GRID
+
+
+def true_lines(node: Node) -> list[Line]:
+    """Its strokes in their true proportions, with the longer side running from 0 to 1."""
+    size = cell_size(node)
+    return [np.column_stack([stroke.x, stroke.y]) * size for stroke in node.strokes]
