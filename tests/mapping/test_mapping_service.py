@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.service import MappingService
 from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES, built_as
+from taletorium.shared.clip import text_encoder
 from taletorium.shared.errors import Refusal
 from taletorium.shared.layout_words import LAYOUT_RELATIONS, LAYOUT_WORDS
 from taletorium.shared.serving import Scheduler
@@ -105,7 +105,7 @@ def test_an_animal_with_no_close_kin_is_not_drawn_as_another(map_words):
 
 
 def test_long_texts_that_differ_only_at_the_end_do_not_tie():
-    owl, boat = ClipEncoder().encode(["very " * 100 + noun for noun in ("old owl", "fast boat")])
+    owl, boat = text_encoder().encode(["very " * 100 + noun for noun in ("old owl", "fast boat")])
     assert owl @ boat < 0.995
 
 

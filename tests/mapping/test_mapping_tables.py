@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.tables import DOODLES, PHRASES, PREPOSITIONS, SECOND_SENSES, read_table
 from taletorium.mapping.train import LISTED
 from taletorium.mapping.vectors import WordVectors
 from taletorium.shared.catalogue import CATEGORIES, FIGURE_CATEGORIES, PERSON, PLACEHOLDER, UNFIT_CATEGORIES
+from taletorium.shared.clip import text_encoder
 from taletorium.shared.layout_words import LAYOUT_RELATIONS
 
 
@@ -26,7 +26,7 @@ def test_no_noun_is_listed_twice():
 
 @pytest.mark.parametrize("part", LISTED)
 def test_the_shipped_vectors_are_those_of_the_tables_and_the_encoders(part):
-    vectors = WordVectors(part, ClipEncoder())
+    vectors = WordVectors(part, text_encoder())
     assert {*LISTED[part]} - {*FIGURE_CATEGORIES} <= {*vectors.words}, "run: taletorium train mapping"
     word = vectors.words[0]
     assert vectors.of(word) @ vectors.of(word.upper()) > 0.999  # the capitals are unlisted, so are encoded now

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import torch
 
-from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.listed import listed_doodle
 from taletorium.mapping.nouns import NounMapper
 from taletorium.mapping.tables import DOODLES, plain, read_table
 from taletorium.mapping.vectors import BATCH
 from taletorium.shared.catalogue import PLACEHOLDER
+from taletorium.shared.clip import ClipEncoder, text_encoder
 
 CANDIDATES = sorted({*DOODLES.values()} - {PLACEHOLDER})
 
@@ -20,7 +20,7 @@ def evaluate(weights: Path) -> dict[str, float]:
     cases = read_table("test_nouns")
     accepted: dict[str, list[str]] = {noun: case["accepted"] for noun, case in cases.items()}
     borrowing = [noun for noun in accepted if noun not in CANDIDATES]
-    clip = ClipEncoder()
+    clip = text_encoder()
     mapper = NounMapper(clip, weights)
     ours = {noun: mapper.doodle(plain(noun), case["sentence"]) for noun, case in cases.items()}
     theirs = {noun: by_substitution(noun, case["sentence"], clip) for noun, case in cases.items()}

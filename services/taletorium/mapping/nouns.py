@@ -5,13 +5,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.listed import figure_in_full, listed_doodle, person_doodle, wider_doodles
 from taletorium.mapping.nearest import NearestNoun, is_creature
 from taletorium.mapping.senses import SenseFinder
 from taletorium.mapping.tables import ANCHORS, DOODLES, plain
 from taletorium.mapping.vectors import NOUN, WEIGHTS, WordVectors
 from taletorium.shared.catalogue import FIGURE_CATEGORIES, PERSON, PLACEHOLDER, built_as, figure_of
+from taletorium.shared.clip import ClipEncoder
 from taletorium.shared.layout_words import ANY_WORD, LAYOUT_WORDS
 from taletorium.shared.lexicon import NounClass, noun_class, senses
 

@@ -6,8 +6,8 @@ from io import BytesIO
 from PIL import Image, ImageOps
 from torch import Tensor
 
-from taletorium.mapping.clip import ClipEncoder, ClipImageEncoder
 from taletorium.shared import limits
+from taletorium.shared.clip import ClipEncoder, ClipImageEncoder
 from taletorium.shared.errors import Refusal
 from taletorium.shared.roster import CUES, OTHERWISE
 

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.tables import PHRASES, PREPOSITIONS, VERBS, plain
 from taletorium.mapping.vectors import VERB, WEIGHTS, WordVectors
+from taletorium.shared.clip import ClipEncoder
 from taletorium.shared.layout_words import ANY_RELATION
 
 NEAR_ENOUGH = 0.4

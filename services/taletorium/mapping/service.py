@@ -1,10 +1,10 @@
 """MappingService."""
 
-from taletorium.mapping.clip import ClipEncoder
 from taletorium.mapping.nouns import NounMapper
 from taletorium.mapping.photos import CueSpotter
 from taletorium.mapping.relations import RelationMapper
 from taletorium.shared import limits
+from taletorium.shared.clip import text_encoder
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import Priority, Scheduler, Service
 from taletorium.v1 import mapping_pb2
@@ -21,7 +21,7 @@ class MappingService(Service):
         self._photos = scheduler.single_queue("photo", self._spot, Priority.WRITE)
 
     def load(self) -> None:
-        clip = ClipEncoder()
+        clip = text_encoder()
         self._nouns, self._relations = NounMapper(clip), RelationMapper(clip)
         self._cues = CueSpotter(clip)
         self._nouns.map("warbler")  # unlisted, so both encoders run

@@ -11,7 +11,7 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from taletorium.mapping.clip import ClipEncoder
+from taletorium.shared.clip import ClipEncoder
 from taletorium.shared.encoders import sentence_encoder
 
 WEIGHTS = Path(__file__).parent / "weights"

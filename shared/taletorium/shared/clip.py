@@ -1,6 +1,7 @@
 """The two towers of OpenAI's CLIP ViT-B/32, through open-clip. Each is loaded without the other."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import torch
 import torch.nn.functional as F
@@ -9,12 +10,14 @@ from open_clip.transformer import QuickGELU, TextTransformer, VisionTransformer
 from PIL.Image import Image
 from safetensors import safe_open
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from taletorium.shared.devices import best_device
 from taletorium.shared.pretrained import hub_folder
 
 ARCHITECTURE = "ViT-B-32-quickgelu"
 REPOSITORY, WEIGHTS_FILE = "timm/vit_base_patch32_clip_224.openai", "open_clip_model.safetensors"
+WORD_LAYERS = 2  # of twelve: enough to tell a word's sense, at a sixth of the cost
 
 
 class ClipEncoder:
@@ -35,9 +38,37 @@ class ClipEncoder:
         length = int(tokens.argmax(1).max()) + 1
         return F.normalize(self._tower(tokens[:, :length].to(best_device())), dim=1).cpu()
 
+    @torch.no_grad()
+    def words(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
+        """Features [text, token, 512] from the early layers, and a mask that is false at padding, on the CPU.
+
+        A text of any length keeps all its tokens. An empty one is all padding.
+        """
+        room = self._tokenizer.context_length - 1
+        rows = []
+        for tokens in map(self._tokenizer.encode, texts):
+            starts = range(0, max(len(tokens), 1), room)
+            rows.append(torch.cat([self._early_features(tokens[start : start + room]) for start in starts]))
+        features = pad_sequence(rows, batch_first=True)
+        return features, torch.arange(features.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
+
+    def _early_features(self, tokens: list[int]) -> Tensor:
+        ids = torch.tensor([[self._tokenizer.sot_token_id, *tokens]], device=best_device())
+        length = ids.shape[1]
+        x = self._tower.token_embedding(ids) + self._tower.positional_embedding[:length]
+        for block in self._tower.transformer.resblocks[:WORD_LAYERS]:
+            x = block(x, attn_mask=self._tower.attn_mask[:length, :length])
+        return F.layer_norm(x[0, 1:], x.shape[-1:]).cpu()
+
     def _ending(self, text: str) -> str:
         tokens, room = self._tokenizer.encode(text), self._tokenizer.context_length - 2
         return text if len(tokens) <= room else str(self._tokenizer.decode(tokens[-room:]))
+
+
+@cache
+def text_encoder() -> ClipEncoder:
+    """The process's one copy of the text tower."""
+    return ClipEncoder()
 
 
 class ClipImageEncoder:

@@ -1,0 +1,1 @@
+"""The word-level story GAN: one network, for the setting painter and for the experiment."""
