@@ -96,6 +96,15 @@ def test_the_setting_lasts_until_the_text_changes_it():
     assert (setting.place, setting.time, setting.weather) == ("beach", "morning", "sun")
 
 
+def test_the_setting_carries_the_sentences_that_set_it():
+    tale = Tale()
+    tale.read("“Hello,” said Pip. One night he sat in the forest. It began to rain.")
+    setting = tale.read("At dawn " + "a very, " * 40 + "very old mouse woke up. She ate a nut.").setting
+    assert setting.place_sentence == "One night he sat in the forest."
+    assert setting.weather_sentence == "It began to rain."
+    assert setting.time_sentence.startswith("At dawn a very") and len(setting.time_sentence) < 100
+
+
 def test_under_the_sea_is_another_place_than_on_it():
     assert Tale().read("A pirate sailed on the sea.").setting.place == "sea"
     tale = Tale()

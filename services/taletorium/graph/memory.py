@@ -86,6 +86,9 @@ class Setting:
     place: str = ""
     time: str = ""
     weather: str = ""
+    place_sentence: str = ""
+    time_sentence: str = ""
+    weather_sentence: str = ""
 
 
 @dataclass

@@ -26,7 +26,7 @@ def parse(nlp: Language, text: str, known_names: Mapping[str, str], known_kinds:
     shown = [word for sentence in sentences for word in sentence]
     starts: list[bool | int | None] = [index == 0 for sentence in sentences for index in range(len(sentence))]
     doc = nlp(Doc(nlp.vocab, [word.shown for word in shown], sent_starts=starts))
-    doc.user_data["words"] = shown
+    doc.user_data["words"], doc.user_data["text"] = shown, text
     repair(doc)
     return doc
 

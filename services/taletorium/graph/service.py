@@ -64,7 +64,7 @@ def _memory(message: graph_pb2.GraphMemory) -> Memory:
         message.sentence_count,
         list(message.stage),
         [Edge(edge.subject, edge.relation, edge.object) for edge in message.edges],
-        Setting(message.setting.place, message.setting.time, message.setting.weather),
+        Setting(**{field.name: getattr(message.setting, field.name) for field in fields(Setting)}),
         list(message.party),
         list(message.speakers),
         list(message.subject),

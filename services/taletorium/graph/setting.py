@@ -8,7 +8,7 @@ from taletorium.graph.phrases import is_portion
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality, happens, reality_of
 from taletorium.graph.syntax import children, governing_verb, verb_phrase, written
-from taletorium.graph.tokens import word_of
+from taletorium.graph.tokens import excerpt_around, word_of
 from taletorium.graph.words import GRAMMAR, PLACES, SIDES, SKY_TIMES, TIMES, WEATHERS
 from taletorium.shared.colors import COLORS
 from taletorium.shared.lexicon import singular
@@ -17,14 +17,17 @@ UNDERWATER = "underwater"
 _BELOW = ("under", "beneath", "below")
 _INSIDE = ("in", "into", "inside", "through")
 _NIGHT_SKY = frozenset(("moon", "star"))
+_REACH = 75  # characters either side of the word that sets something
 
 
 def read_setting(sentence: Span, reading: Reading) -> None:
     setting = reading.memory.setting
     told = [token for token in sentence if not word_of(token).speech and _is_so(token)]
     for token in told:
-        setting.time = _time(token, has_time=bool(setting.time)) or setting.time
-        setting.weather = _weather(token, setting.weather)
+        if time := _time(token, has_time=bool(setting.time)):
+            setting.time, setting.time_sentence = time, excerpt_around(token, _REACH)
+        if weather := _weather(token):
+            setting.weather, setting.weather_sentence = weather, excerpt_around(token, _REACH)
     places = [(strength, token.i, token) for token in told if (strength := _placing(token, bool(setting.place)))]
     if places and not reading.is_part_of_a_goodbye(token := max(places)[2]):
         place, verb = PLACES[singular(written(token))], governing_verb(token)
@@ -35,7 +38,7 @@ def read_setting(sentence: Span, reading: Reading) -> None:
         is_journey = verb is not None and verb.lemma_ in GRAMMAR["moving"] | GRAMMAR["arriving"]
         if place != setting.place and (setting.place or is_journey):
             reading.has_changed_place = True
-        setting.place = place
+        setting.place, setting.place_sentence = place, excerpt_around(token, _REACH)
 
 
 def darken_for_the_moon(stage: list[Entity], setting: Setting) -> None:
@@ -115,13 +118,13 @@ def _time(token: Token, has_time: bool) -> str:
     return "" if is_general or is_just_a_day or is_a_kind else TIMES.get(token.lower_, "")
 
 
-def _weather(token: Token, weather: str) -> str:
+def _weather(token: Token) -> str:
     """ "It began to snow"; "the sun came out"; "the rain stopped"."""
     verb = token.head if token.dep_ in ("nsubj", "xcomp") else None
     if token.lemma_ == "sun":
-        return "sun" if verb and verb_phrase(verb) in ("shine", "come out", "beat down", "blaze") else weather
+        return "sun" if verb and verb_phrase(verb) in ("shine", "come out", "beat down", "blaze") else ""
     found = WEATHERS.get(token.lemma_)
     is_modifier = token.tag_ != "JJ" and token.dep_ in ("compound", "amod", "nmod")  # "a wind-up key"
     if not found or is_modifier or (token.lemma_ == "wind" and token.pos_ == "VERB") or word_of(token).name:
-        return weather
+        return ""
     return "sun" if verb and verb.lemma_ in GRAMMAR["ending"] else found

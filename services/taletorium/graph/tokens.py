@@ -50,6 +50,14 @@ def word_of(token: Token) -> Word:
     return word
 
 
+def excerpt_around(token: Token, reach: int) -> str:
+    """The token's sentence as the page has it, without the words that lie more than `reach` characters away."""
+    middle = word_of(token).start
+    near = [word for word in map(word_of, token.sent) if middle - reach <= word.start and word.end <= middle + reach]
+    text: str = token.doc.user_data["text"]
+    return text[min(word.start for word in near) : max(word.end for word in near)]
+
+
 def split_words(nlp: Language, text: str, names: Iterable[str], known_kinds: Iterable[str]) -> list[Word]:
     """The page's words, with a first guess at their tags. Each known name or compound is one word."""
     terms = list(_find_terms(text, names, known_kinds))

@@ -313,22 +313,34 @@ class Setting(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
     WEATHER_FIELD_NUMBER: _builtins.int
+    PLACE_SENTENCE_FIELD_NUMBER: _builtins.int
+    TIME_SENTENCE_FIELD_NUMBER: _builtins.int
+    WEATHER_SENTENCE_FIELD_NUMBER: _builtins.int
     place: _builtins.str
     """A singular noun: "forest", "sea"."""
     time: _builtins.str
     """"morning", "day", "evening" or "night"."""
     weather: _builtins.str
     """"sun", "rain", "snow", "wind", "storm" or "fog"."""
+    place_sentence: _builtins.str
+    """The sentence that last set the place, or of a long one the words around the place. It may be on an earlier page."""
+    time_sentence: _builtins.str
+    """Likewise for the time. It is empty where only the doodles tell the time, as a moon does."""
+    weather_sentence: _builtins.str
+    """Likewise for the weather."""
     def __init__(
         self,
         *,
         place: _builtins.str = ...,
         time: _builtins.str = ...,
         weather: _builtins.str = ...,
+        place_sentence: _builtins.str = ...,
+        time_sentence: _builtins.str = ...,
+        weather_sentence: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "time", b"time", "weather", b"weather"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "place_sentence", b"place_sentence", "time", b"time", "time_sentence", b"time_sentence", "weather", b"weather", "weather_sentence", b"weather_sentence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
