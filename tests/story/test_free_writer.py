@@ -8,7 +8,8 @@ from prometheus_client import REGISTRY
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import Scheduler
 from taletorium.story.free_writer import FreeWriter, messages
-from taletorium.story.language_model import BASE_MODEL, LanguageModel
+from taletorium.story.hub_model import HubModel
+from taletorium.story.language_model import BASE_MODEL
 from taletorium.story.memory import Memory, PageRequest
 from taletorium.story.plots import Character
 from taletorium.story.rehearsal import rehearse
@@ -66,9 +67,9 @@ def test_a_wish_reaches_a_model_only_as_loose_words(planner):
 
 
 def test_a_hugging_face_model_answers_by_name_and_an_unknown_folder_is_refused(tmp_path):
-    assert "Paris" in LanguageModel.named(BASE_MODEL, lambda: None).reply(QUESTION, 0, 0.1, 12)
+    assert "Paris" in HubModel(BASE_MODEL, lambda: None).reply(QUESTION, 0, 0.1, 12)
     with pytest.raises(Refusal, match="neither a causal model"):
-        LanguageModel.named(str(tmp_path), lambda: None)
+        HubModel(str(tmp_path), lambda: None)
 
 
 async def test_llama_cpp_answers(server):

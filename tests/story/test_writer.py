@@ -16,7 +16,7 @@ def task(wish, drawn=""):
 
 @pytest.fixture(scope="module")
 def writer(screen):
-    return Writer(LanguageModel.embedded(), screen)
+    return Writer(LanguageModel(), screen)
 
 
 @pytest.mark.parametrize(

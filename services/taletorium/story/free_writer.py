@@ -8,11 +8,11 @@ from taletorium.shared.roster import ROSTER
 from taletorium.shared.seeds import derive_seed
 from taletorium.story.checks import faults
 from taletorium.story.keywords import keywords_for
-from taletorium.story.language_model import Messages
 from taletorium.story.planner import Plan
 from taletorium.story.plots import Character, load_plots
 from taletorium.story.words import listed, mentions, sentences
 
+Messages = list[dict[str, str]]
 Chat = Callable[[Messages, int], Awaitable[str]]
 """Answers some messages, with a seed."""
 ScreenTexts = Callable[[Sequence[str]], Awaitable[list[bool]]]

@@ -1,85 +1,86 @@
-"""Language models in this process: the embedded writer's, and any other from Hugging Face."""
+"""The embedded writer's language model: SmolLM2-135M with its adapter merged in."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model, set_peft_model_state_dict
+from safetensors import safe_open
 from safetensors.torch import load_file
-from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerBase, StoppingCriteriaList
+from tokenizers import Tokenizer
+from torch import Tensor
 
 from taletorium.shared.devices import best_device
-from taletorium.shared.errors import Refusal
 from taletorium.shared.pretrained import hub_folder
+from taletorium.story.llama import Config, Llama
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BASE_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 WEIGHTS = Path(__file__).parent / "weights"
 ADAPTER_FILE = "adapter.safetensors"
-RANK = 8
+RANK, ADAPTER_SCALE = 8, 2
 LEAST_SHARE = 0.2
 """A token needs this share of the likeliest one's probability."""
+GUESSED_TOKENS = 3
+"""A pass over four tokens costs little more than one over a single token."""
 
-Messages = list[dict[str, str]]
 
+def load_network(folder: Path, adapter_file: Path) -> Llama:
+    config, adapter = json.loads((folder / "config.json").read_text(encoding="utf-8")), load_file(adapter_file)
+    with safe_open(folder / "model.safetensors", "pt") as base:
 
-def load_base(dtype: torch.dtype) -> tuple[PreTrainedTokenizerBase, PeftModel]:
-    """The base model with a blank adapter."""
-    folder = hub_folder(BASE_MODEL, *BASE_FILES)
-    model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
-    adapted = get_peft_model(model, LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules="all-linear"))
-    assert isinstance(adapted, PeftModel)
-    return AutoTokenizer.from_pretrained(folder), adapted.to(best_device())
+        def merged(name: str) -> Tensor:
+            weight: Tensor = base.get_tensor(f"{name}.weight").float()
+            if name.endswith("_proj"):
+                down, up = (adapter[f"base_model.model.{name}.lora_{part}.weight"].float() for part in "AB")
+                weight.addmm_(up, down, alpha=ADAPTER_SCALE)
+            return weight
+
+        return Llama(Config(**{field.name: config[field.name] for field in fields(Config)}), merged).to(best_device())
 
 
 class LanguageModel:
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, model: Any, between_steps: Callable[[], None]) -> None:
-        self._tokenizer, self._model, self._between_steps = tokenizer, model.eval(), between_steps
+    def __init__(self, weights: Path = WEIGHTS, between_steps: Callable[[], None] = lambda: None) -> None:
+        folder = hub_folder(BASE_MODEL, *BASE_FILES)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._network, self._between_steps = load_network(folder, weights / ADAPTER_FILE), between_steps
 
-    @classmethod
-    def embedded(cls, weights: Path = WEIGHTS, between_steps: Callable[[], None] = lambda: None) -> "LanguageModel":
-        tokenizer, adapted = load_base(torch.float32)
-        set_peft_model_state_dict(adapted, load_file(weights / ADAPTER_FILE))
-        return cls(tokenizer, adapted.merge_and_unload(), between_steps)
+    def line(self, prompt: str, seed: int, temperature: float, most_tokens: int) -> Iterator[str]:
+        """What follows the prompt so far, after each token, up to the end of the line. Stop when there is enough."""
+        written = []
+        for token in self._tokens(self._tokenizer.encode(prompt).ids, seed, temperature, most_tokens):
+            written.append(token)
+            text, line_break, _ = self._tokenizer.decode(written).partition("\n")
+            yield text
+            if line_break or not self._tokenizer.decode([token]):  # the end mark has no text
+                return
 
-    @classmethod
-    def named(cls, name: str, between_steps: Callable[[], None]) -> "LanguageModel":
-        try:
-            tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForCausalLM.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise Refusal(
-                f"the writer {name} is neither a causal model on Hugging Face nor a folder with one"
-            ) from error
-        return cls(tokenizer, model.to(best_device()), between_steps)
-
-    def line(self, prompt: str, seed: int, temperature: float, most_tokens: int) -> str:
-        """What follows the prompt, up to the end of the line."""
-        return self._sample(self._tokenizer.encode(prompt), seed, temperature, most_tokens, "\n").partition("\n")[0]
-
-    def reply(self, messages: Messages, seed: int, temperature: float, most_tokens: int) -> str:
-        if not self._tokenizer.chat_template:
-            return self.line("".join(f"{turn['content']}\n" for turn in messages), seed, temperature, most_tokens)
-        prompt = str(self._tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False))
-        return self._sample(self._tokenizer.encode(prompt, add_special_tokens=False), seed, temperature, most_tokens)
-
-    def _sample(self, ids: list[int], seed: int, temperature: float, most_tokens: int, stop: str = "") -> str:
-        def give_way(*_: Any, **__: Any) -> bool:
+    def _tokens(self, prompt: Sequence[int], seed: int, temperature: float, most_tokens: int) -> Iterator[int]:
+        """Each pass also checks a guess at the next tokens. Every token is still sampled, so a guess changes none."""
+        tokens, end, cached = list(prompt), len(prompt) + most_tokens, 0
+        cache, generator = self._network.empty_cache(end), torch.Generator().manual_seed(seed)
+        while len(tokens) < end:
             self._between_steps()
-            return False
+            guess = looked_up(tokens)[: end - len(tokens) - 1]
+            with torch.inference_mode():
+                unread = torch.tensor(tokens[cached:] + guess, device=cache.device)
+                rows = self._network(unread, cached, cache, len(guess) + 1).cpu()
+            for logits, guessed in zip(rows, [*guess, None], strict=True):
+                cached = len(tokens)
+                tokens.append(_sample(logits / temperature, generator))
+                yield tokens[-1]
+                if tokens[-1] != guessed:
+                    break
 
-        room = getattr(self._model.config, "max_position_embeddings", len(ids) + most_tokens) - most_tokens
-        prompt = torch.tensor([ids[-room:]], device=self._model.device)
-        torch.manual_seed(seed)  # every other model has a generator of its own
-        written = self._model.generate(
-            prompt,
-            attention_mask=torch.ones_like(prompt),
-            do_sample=True,
-            temperature=temperature,
-            min_p=LEAST_SHARE,
-            max_new_tokens=most_tokens,
-            eos_token_id=[self._tokenizer.eos_token_id, *self._tokenizer.encode(stop, add_special_tokens=False)[-1:]],
-            pad_token_id=self._tokenizer.eos_token_id,
-            stopping_criteria=StoppingCriteriaList([give_way]),
-        )
-        return str(self._tokenizer.decode(written[0, prompt.shape[1] :], skip_special_tokens=True))
+
+def looked_up(tokens: list[int]) -> list[int]:
+    """What followed the last token when it first came, since a grant repeats much of its wish."""
+    after = tokens.index(tokens[-1]) + 1
+    return tokens[after : after + GUESSED_TOKENS]
+
+
+def _sample(logits: Tensor, generator: torch.Generator) -> int:
+    shares = (logits - logits.max()).exp()
+    allowed = (shares >= LEAST_SHARE).nonzero()[:, 0]
+    return int(allowed[torch.multinomial(shares[allowed], 1, generator=generator)])

@@ -6,7 +6,7 @@ import time
 from openai import AsyncOpenAI, OpenAIError
 from openai.types.chat import ChatCompletion
 
-from taletorium.story.language_model import Messages
+from taletorium.story.free_writer import Messages
 
 RETRIES = 2
 REST_SECONDS = 30

@@ -17,8 +17,8 @@ from taletorium.story import free_writer
 from taletorium.story.asides import Task, cameos
 from taletorium.story.casting import Role
 from taletorium.story.episodes import Episodes
-from taletorium.story.free_writer import FreeWriter, trait_of
-from taletorium.story.language_model import WEIGHTS, LanguageModel, Messages
+from taletorium.story.free_writer import FreeWriter, Messages, trait_of
+from taletorium.story.language_model import WEIGHTS, LanguageModel
 from taletorium.story.library import Library
 from taletorium.story.memory import Memory, PageRequest, Placing
 from taletorium.story.planner import Plan, Planner
@@ -57,18 +57,20 @@ class StoryService(Service):
         self._screen = Screen(self._weights)
         self._episodes = Episodes(Library(), self._screen)
         self._planner = Planner(self._episodes)
-        model = LanguageModel.embedded(self._weights, give_way)
+        model = LanguageModel(self._weights, give_way)
         self._writer = Writer(model, self._screen)
         if settings.url:
             from taletorium.story.remote_model import RemoteModel  # the client takes a second to import
 
             self._remote = RemoteModel(settings.url, settings.name, settings.key, settings.timeout)
         elif settings.name:
-            self._local = LanguageModel.named(settings.name, give_way)
+            from taletorium.story.hub_model import HubModel  # and `transformers` three
+
+            self._local = HubModel(settings.name, give_way)
         cameos()
         library_words()
         self._planner.plan(PageRequest("Good Morning", [Character("hare")], page_count=6, number=1, seed=0), Memory())
-        model.line("Once", seed=0, temperature=1, most_tokens=1)
+        next(model.line("Once", seed=0, temperature=1, most_tokens=1))
 
     async def write_page(self, request: story_pb2.WritePageRequest) -> AsyncIterator[story_pb2.WritePageResponse]:
         memory = _memory(request.memory)

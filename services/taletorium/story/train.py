@@ -9,15 +9,17 @@ from random import Random
 from typing import cast
 
 import torch
-from peft import PeftModel, get_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
-from transformers import LlamaForCausalLM, PreTrainedTokenizerBase
+from transformers import AutoTokenizer, LlamaForCausalLM, PreTrainedTokenizerBase
 
+from taletorium.shared.devices import best_device
+from taletorium.shared.pretrained import hub_folder
 from taletorium.shared.training import TimedRun
-from taletorium.story.language_model import ADAPTER_FILE, load_base
+from taletorium.story.language_model import ADAPTER_FILE, ADAPTER_SCALE, BASE_FILES, BASE_MODEL, RANK
 from taletorium.story.writer import prompt
 
 WISHES_FILE = Path(__file__).parent / "data/wishes.jsonl.gz"
@@ -35,9 +37,18 @@ def load_examples(held_out: bool) -> list[Example]:
     return [(row["wish"], row["grant"]) for n, row in enumerate(rows) if (n % HELD_OUT_EVERY == 0) == held_out]
 
 
+def load_base() -> tuple[PreTrainedTokenizerBase, PeftModel]:
+    """The base model with a blank adapter."""
+    folder = hub_folder(BASE_MODEL, *BASE_FILES)
+    model = LlamaForCausalLM.from_pretrained(folder, dtype=torch.bfloat16)
+    adapted = get_peft_model(model, LoraConfig(r=RANK, lora_alpha=ADAPTER_SCALE * RANK, target_modules="all-linear"))
+    assert isinstance(adapted, PeftModel)
+    return AutoTokenizer.from_pretrained(folder), adapted.to(best_device())
+
+
 def train(out: Path, work: Path, minutes: float) -> None:
     torch.manual_seed(0)
-    tokenizer, model = load_base(torch.bfloat16)
+    tokenizer, model = load_base()
     _base_of(model).set_attn_implementation("eager")  # on a CPU, it trains a third faster than the fused kernel
     optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], LEARNING_RATE, (0.9, 0.98))
     run = TimedRun(model, [optimizer], work / "writer.pt", minutes)

@@ -41,8 +41,10 @@ class Writer:
 
     def write(self, task: Task, absent: Sequence[str], seed: int) -> Written:
         for tries, temperature in enumerate(TEMPERATURES, 1):
-            staged = self._model.line(prompt(task.wish), derive_seed(seed, tries), temperature, MOST_TOKENS).strip()
-            staged = _trimmed(mend_articles(staged, set(re.findall(r"\b[Aa]n? ([a-z]+)", staged))), task)
+            for staged in self._model.line(prompt(task.wish), derive_seed(seed, tries), temperature, MOST_TOKENS):
+                if _has_all(staged, task):
+                    break
+            staged = _trimmed(mend_articles(staged.strip(), set(re.findall(r"\b[Aa]n? ([a-z]+)", staged))), task)
             text = task.stage.fill(staged)
             if not any(grant_faults(task, staged, absent)) and self._screen.fit([text])[0]:
                 return Written(text, tries, is_plain=False)
@@ -54,11 +56,24 @@ def _trimmed(staged: str, task: Task) -> str:
     staged = capitalized(CONNECTIVE.sub("", staged))  # the line before it has already said when
     if task.drawn:
         return staged
-    for end in re.finditer(r'[.!?]"?(?= |$)|,(?= (?:and|but|so|until|which|just|with) )', staged):
-        grant = staged[: end.end()]
-        if _granted(task.wish, grant) == _granted(task.wish, staged) and grant.count('"') % 2 == 0 and " " in grant:
+    for grant in _openings(staged):
+        if _granted(task.wish, grant) == _granted(task.wish, staged):
             return re.sub(",$", ".", grant)
     return staged
+
+
+def _has_all(staged: str, task: Task) -> bool:
+    """Whether all that the model might still write would be cut."""
+    grants = _openings(staged.strip())
+    return not task.drawn and any(_granted(task.wish, grant) == _asked(task.wish) for grant in grants)
+
+
+def _openings(staged: str) -> Iterator[str]:
+    """The text up to the end of each clause that could end it."""
+    for end in re.finditer(r'[.!?]"?(?= |$)|,(?= (?:and|but|so|until|which|just|with) )', staged):
+        opening = staged[: end.end()]
+        if opening.count('"') % 2 == 0 and " " in opening:
+            yield opening
 
 
 def grant_faults(task: Task, staged: str, absent: Sequence[str]) -> Iterator[str]:
