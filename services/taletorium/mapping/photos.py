@@ -18,7 +18,7 @@ LEAST_CHANCE = 0.75
 
 
 class CueSpotter:
-    """It loads the image tower at the first photo, since many installations never get one."""
+    """Photos are rare, so the image tower's 350 MB are mapped for each one and then let go."""
 
     def __init__(self, clip: ClipEncoder) -> None:
         self._clip = clip
@@ -26,16 +26,12 @@ class CueSpotter:
     def spot(self, photo: bytes) -> str:
         """The name of the plainest cue, or "" if none is plain."""
         image = _decoded(photo)
-        vector = self._images.encode(image)
+        vector = ClipImageEncoder().encode(image)
         chances: dict[str, float] = {}
         for names, prompts in self._groups:
             chances |= dict(zip(names, (CLIP_SCALE * prompts @ vector).softmax(0).tolist(), strict=False))
         best = max(chances, key=chances.__getitem__)
         return best if chances[best] >= LEAST_CHANCE else ""
-
-    @cached_property
-    def _images(self) -> ClipImageEncoder:
-        return ClipImageEncoder()
 
     @cached_property
     def _groups(self) -> list[tuple[list[str], Tensor]]:

@@ -1,68 +1,92 @@
-"""The two towers of OpenAI's CLIP ViT-B/32, through open-clip. Each is loaded without the other."""
+"""The two towers of OpenAI's CLIP ViT-B/32. Each is loaded without the other.
+
+They are written out because importing open-clip takes four seconds and 280 MB. A test holds them to it.
+"""
 
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 import torch
 import torch.nn.functional as F
-from open_clip import SimpleTokenizer, get_model_config, image_transform
-from open_clip.transformer import QuickGELU, TextTransformer, VisionTransformer
-from PIL.Image import Image
+from ftfy import fix_text
+from PIL import Image, ImageOps
 from safetensors import safe_open
-from torch import Tensor, nn
+from tokenizers import Tokenizer
+from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from taletorium.shared.devices import best_device
 from taletorium.shared.pretrained import hub_folder
 
-ARCHITECTURE = "ViT-B-32-quickgelu"
 REPOSITORY, WEIGHTS_FILE = "timm/vit_base_patch32_clip_224.openai", "open_clip_model.safetensors"
-WORD_LAYERS = 2  # of twelve: enough to tell a word's sense, at a sixth of the cost
+TOKENIZER_FILE = "tokenizer.json"
+LAYERS, HEAD_WIDTH = 12, 64
+WORD_LAYERS = 2  # enough to tell a word's sense, at a sixth of the cost
+CONTEXT, START, END = 77, 49406, 49407
+SIDE, PATCH = 224, 32
+PIXEL_MEAN, PIXEL_SPREAD = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 
 
-class ClipEncoder:
+class _Tower:
+    def __init__(self, is_visual: bool) -> None:
+        self._device, self._is_causal = best_device(), not is_visual
+        with safe_open(hub_folder(REPOSITORY, WEIGHTS_FILE) / WEIGHTS_FILE, "pt", str(self._device)) as file:
+            names = [name for name in file.offset_keys() if name.startswith("visual.") == is_visual]
+            self._weights: dict[str, Tensor] = {name.removeprefix("visual."): file.get_tensor(name) for name in names}
+
+    def _transform(self, x: Tensor, layers: int = LAYERS) -> Tensor:
+        for block in (f"transformer.resblocks.{layer}" for layer in range(layers)):
+            inputs = self._linear(f"{block}.attn.in_proj_", self._norm(f"{block}.ln_1", x))
+            query, key, value = inputs.unflatten(2, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+            attended = F.scaled_dot_product_attention(query, key, value, is_causal=self._is_causal)
+            x = x + self._linear(f"{block}.attn.out_proj.", attended.transpose(1, 2).flatten(2))
+            hidden = self._linear(f"{block}.mlp.c_fc.", self._norm(f"{block}.ln_2", x))
+            x = x + self._linear(f"{block}.mlp.c_proj.", hidden * (1.702 * hidden).sigmoid())
+        return x
+
+    def _linear(self, prefix: str, x: Tensor) -> Tensor:
+        return F.linear(x, self._weights[f"{prefix}weight"], self._weights[f"{prefix}bias"])
+
+    def _norm(self, name: str, x: Tensor) -> Tensor:
+        return F.layer_norm(x, x.shape[-1:], self._weights[f"{name}.weight"], self._weights[f"{name}.bias"])
+
+
+class ClipEncoder(_Tower):
     def __init__(self) -> None:
-        config = get_model_config(ARCHITECTURE)
-        with torch.device("meta"):  # no memory is taken and no random weights are drawn
-            tower = TextTransformer(**config["text_cfg"], output_dim=config["embed_dim"], act_layer=QuickGELU)
-        _fill(tower)
-        tower.attn_mask = tower.build_causal_mask()
-        self._tower = tower.to(best_device()).eval()
-        self._tokenizer = SimpleTokenizer()
+        super().__init__(is_visual=False)
+        self._tokenizer = Tokenizer.from_file(str(hub_folder(REPOSITORY, TOKENIZER_FILE) / TOKENIZER_FILE))
 
-    @torch.no_grad()
     def encode(self, texts: Sequence[str]) -> Tensor:
         """One unit vector for each text, on the CPU. A long one keeps its last 77 tokens, where a noun has its head."""
-        tokens = self._tokenizer([self._ending(text) for text in texts])
-        # The end mark has the highest id, and what follows it cannot change the vector.
-        length = int(tokens.argmax(1).max()) + 1
-        return F.normalize(self._tower(tokens[:, :length].to(best_device())), dim=1).cpu()
+        rows = [torch.tensor([START, *self._tokens(text)[2 - CONTEXT :], END]) for text in texts]
+        # Padding follows the end mark, so it cannot change the vector.
+        states = self._transform(self._embed(pad_sequence(rows, batch_first=True)))
+        ends = self._norm("ln_final", states[range(len(rows)), [len(row) - 1 for row in rows]])
+        return F.normalize(ends @ self._weights["text_projection"], dim=1).cpu()
 
-    @torch.no_grad()
     def words(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
         """Features [text, token, 512] from the early layers, and a mask that is false at padding, on the CPU.
 
         A text of any length keeps all its tokens. An empty one is all padding.
         """
-        room = self._tokenizer.context_length - 1
-        rows = []
-        for tokens in map(self._tokenizer.encode, texts):
+        room, rows = CONTEXT - 1, []
+        for tokens in map(self._tokens, texts):
             starts = range(0, max(len(tokens), 1), room)
             rows.append(torch.cat([self._early_features(tokens[start : start + room]) for start in starts]))
         features = pad_sequence(rows, batch_first=True)
         return features, torch.arange(features.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
 
     def _early_features(self, tokens: list[int]) -> Tensor:
-        ids = torch.tensor([[self._tokenizer.sot_token_id, *tokens]], device=best_device())
-        length = ids.shape[1]
-        x = self._tower.token_embedding(ids) + self._tower.positional_embedding[:length]
-        for block in self._tower.transformer.resblocks[:WORD_LAYERS]:
-            x = block(x, attn_mask=self._tower.attn_mask[:length, :length])
+        x = self._transform(self._embed(torch.tensor([[START, *tokens]])), WORD_LAYERS)
         return F.layer_norm(x[0, 1:], x.shape[-1:]).cpu()
 
-    def _ending(self, text: str) -> str:
-        tokens, room = self._tokenizer.encode(text), self._tokenizer.context_length - 2
-        return text if len(tokens) <= room else str(self._tokenizer.decode(tokens[-room:]))
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(fix_text(text), add_special_tokens=False).ids)
+
+    def _embed(self, ids: Tensor) -> Tensor:
+        words = self._weights["token_embedding.weight"][ids.to(self._device)]
+        return words + self._weights["positional_embedding"][: ids.shape[1]]
 
 
 @cache
@@ -71,24 +95,15 @@ def text_encoder() -> ClipEncoder:
     return ClipEncoder()
 
 
-class ClipImageEncoder:
+class ClipImageEncoder(_Tower):
     def __init__(self) -> None:
-        config = get_model_config(ARCHITECTURE)
-        shape = config["vision_cfg"]
-        with torch.device("meta"):
-            tower = VisionTransformer(
-                **shape, heads=shape["width"] // 64, mlp_ratio=4, output_dim=config["embed_dim"], act_layer=QuickGELU
-            )
-        _fill(tower, "visual.")
-        self._tower = tower.to(best_device()).eval()
-        self._pixels = image_transform(shape["image_size"], is_train=False)
+        super().__init__(is_visual=True)
 
-    @torch.no_grad()
-    def encode(self, image: Image) -> Tensor:
-        """A unit vector, on the CPU."""
-        return F.normalize(self._tower(self._pixels(image)[None].to(best_device())), dim=1)[0].cpu()
-
-
-def _fill(tower: nn.Module, prefix: str = "") -> None:
-    with safe_open(hub_folder(REPOSITORY, WEIGHTS_FILE) / WEIGHTS_FILE, "pt") as weights:
-        tower.load_state_dict({name: weights.get_tensor(prefix + name) for name in tower.state_dict()}, assign=True)
+    def encode(self, image: Image.Image) -> Tensor:
+        """A unit vector for the square in its middle, on the CPU."""
+        square = np.asarray(ImageOps.fit(image.convert("RGB"), (SIDE, SIDE)))
+        pixels = torch.tensor((square / 255 - PIXEL_MEAN) / PIXEL_SPREAD, dtype=torch.float32, device=self._device)
+        patches = F.conv2d(pixels.permute(2, 0, 1), self._weights["conv1.weight"], stride=PATCH).flatten(1).T
+        x = torch.cat([self._weights["class_embedding"][None], patches]) + self._weights["positional_embedding"]
+        whole = self._transform(self._norm("ln_pre", x[None]))[0, 0]
+        return F.normalize(self._norm("ln_post", whole) @ self._weights["proj"], dim=0).cpu()
