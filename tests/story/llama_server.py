@@ -54,13 +54,13 @@ def _add_tokenizer(writer, folder):
 
 
 @contextmanager
-def llama_server(folder, *options):
+def llama_server(folder, threads="1"):
     """Yields the server's URL and its process."""
     write_gguf(folder / "model.gguf")
-    command = [installed("llama.cpp * cpu*") / "llama-server", "--model", folder / "model.gguf", "--threads", "1"]
+    command = [installed("llama.cpp * cpu*") / "llama-server", "--model", folder / "model.gguf", "--threads", threads]
     log = folder / "llama.log"
     with log.open("w") as stream:
-        process = subprocess.Popen([*command, "--host", "127.0.0.1", "--port", "0", *options], stderr=stream)
+        process = subprocess.Popen([*command, "--host", "127.0.0.1", "--port", "0"], stderr=stream)
     try:
         found = eventually(lambda: process.poll() is not None or re.search(r"listening on (http\S+)", log.read_text()))
         assert process.poll() is None, log.read_text()

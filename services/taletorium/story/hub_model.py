@@ -4,12 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from transformers import AutoModelForCausalLM, AutoTokenizer, StoppingCriteriaList
+from transformers.utils.logging import disable_progress_bar
 
 from taletorium.shared.devices import best_device
 from taletorium.shared.errors import Refusal
 from taletorium.story.free_writer import Messages
 from taletorium.story.language_model import LEAST_SHARE
+
+# No bar for reading weights from disk. That switch takes the hub's download bars with it, so those go back on.
+disable_progress_bar()
+enable_progress_bars()
 
 
 class HubModel:

@@ -72,7 +72,7 @@ class Library:
         ties = 1e-4 * torch.rand(len(self._titles), generator=torch.Generator().manual_seed(0 if title else seed))
         best: dict[int, Choice] = {}
         tried = 0
-        for flat in (scores + ties).flatten().argsort(descending=True, stable=True):
+        for flat in (scores + ties).flatten().argsort(descending=True, stable=True).numpy():
             row, column = divmod(int(flat), len(self._titles))
             plot, own_title = self._titles[column]
             if tried == SHORTLIST or scores[row, column] == -math.inf:

@@ -121,4 +121,4 @@ def known_names() -> dict[str, str]:
 
 @cache
 def library_words() -> frozenset[str]:
-    return frozenset(word for plot in load_plots().values() for word in tokens(plot.text))
+    return frozenset(tokens(" ".join({word for plot in load_plots().values() for word in plot.text.split()})))

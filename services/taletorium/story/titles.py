@@ -7,6 +7,7 @@ way, and the two are compared by what is left.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from taletorium.shared.catalogue import figure_of
@@ -104,6 +105,7 @@ def readings(title: str, cast: Sequence[Character]) -> list[Reading]:
     return [*islice(found, MOST_READINGS), *deeds, *([whole] if title else [])]
 
 
+@lru_cache(maxsize=2048)  # the same few names and kinds come up in every plot
 def _words(title: str) -> list[str]:
     text = title.lower().replace("’", "'")
     for short, long in CONTRACTIONS.items():
