@@ -8,6 +8,7 @@ from taletorium.shared.catalogue import CATEGORIES, figure_of
 from taletorium.shared.lexicon import NounClass
 
 _SHORTEST_PART = 3
+_NEAR_HYPERNYMS = 5
 
 
 def plain_kind(kind: str) -> str:
@@ -120,6 +121,12 @@ def is_short_for(word: str, kind: str) -> bool:
         or (is_closed_compound and class_of(word) == class_of(kind))
         or (not is_being(kind) and word in lexicon.hypernyms(kind)[:3])
     )
+
+
+def is_sort_of(kind: str, word: str) -> bool:
+    """A canoe is a boat, and so is a sailboat, which WordNet files beside boats. A lighthouse is no house."""
+    near = lineage(kind)[:_NEAR_HYPERNYMS]
+    return word in near or (kind.endswith(word) and not set(lexicon.hypernyms(word)[1:2]).isdisjoint(near))
 
 
 def is_wider(word: str, kind: str) -> bool:

@@ -7,7 +7,7 @@ from taletorium.graph.memory import Entity, most_salient
 from taletorium.graph.phrases import Phrase, of_object
 from taletorium.graph.reading import Reading, comes_forward
 from taletorium.graph.reality import Reality, happens
-from taletorium.graph.syntax import children, first_of_list, governing_verb, role
+from taletorium.graph.syntax import children, first_of_list, governing_verb, role, verb_phrase
 from taletorium.graph.words import GRAMMAR, NOUNS, WHOLES
 
 _UNCOUNTED = 2  # how many are drawn for "some ducks"
@@ -18,7 +18,7 @@ _YOUNG, _YOUNG_SIZE = ("baby", "child", "son", "daughter", *NOUNS["young_animals
 def resolve_newcomer(phrase: Phrase, reading: Reading) -> list[Entity]:
     if phrase.kind in WHOLES and (owner := of_object(phrase.token)) and children(owner, "det", "poss"):
         return []  # "the roof of the mill"
-    if whole := _whole(phrase, reading):
+    if whole := _whole(phrase, reading) or _owning_thing(phrase, reading):
         is_a_seat = phrase.token.head.lower_ in GRAMMAR["supporting"] and not whole[0].is_character
         return whole if is_a_seat else []  # "on the roof" is on the house
     if _is_nobody_in_particular(phrase, reading):
@@ -34,6 +34,16 @@ def _whole(phrase: Phrase, reading: Reading) -> list[Entity]:
         return []
     near = [entity for entity in memory.current() if entity.id in memory.stage or memory.age(entity) <= _REACH]
     return most_salient(one for one in near if not WHOLES[phrase.kind].isdisjoint(kinds.lineage(one.kind)))
+
+
+def _owning_thing(phrase: Phrase, reading: Reading) -> list[Entity]:
+    """ "Its string" and "the castle's window" are drawn with their owner, unless they come off: "lost its lid"."""
+    token = first_of_list(phrase.token)
+    comes_off = token.dep_ == "dobj" and verb_phrase(token.head) in GRAMMAR["releasing"] | GRAMMAR["finding"]
+    if comes_off or phrase.acts or kinds.is_being(phrase.kind):
+        return []
+    owners = reading.entities_at(*children(phrase.token, "poss"))
+    return [one for one in owners if not (kinds.is_being(one.kind) or one.cast_number or one.name)]
 
 
 def _is_nobody_in_particular(phrase: Phrase, reading: Reading) -> bool:

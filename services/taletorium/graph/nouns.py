@@ -78,13 +78,24 @@ def _drawing(phrase: Phrase, memory: Memory) -> list[Entity]:
     loose = [
         one for one in drawings if kinds.is_short_for(phrase.kind, one.kind) or one.kind == phrase.kind.split(" ")[-1]
     ]
-    found = exact or ([] if is_taken else loose)
+    found = exact or ([] if is_taken else loose or _described_drawings(phrase, drawings, memory))
     is_the_casts = phrase.is_definite and not (phrase.is_other or phrase.is_plural or "new" in phrase.traits)
     if is_the_casts and any(one.cast_number and not one.name and one.kind == phrase.kind for one in memory.current()):
         return []  # a cast member with no name has nothing else to be called
     if phrase.is_other:
         found = [entity for entity in found if memory.age(entity) > 0] or found
     return found if phrase.is_plural else found[-1:]
+
+
+def _described_drawings(phrase: Phrase, drawings: list[Entity], memory: Memory) -> list[Entity]:
+    """The text may say what sort of boat a child drew, when it first speaks of it: "a toy sailboat"."""
+    if kinds.is_being(phrase.kind) or any(one.kind == phrase.kind for one in memory.current()):
+        return []
+    sorts = [one for one in drawings if kinds.is_sort_of(phrase.kind, one.kind)]
+    found = [one for one in sorts if not one.mention_count or phrase.kind in one.traits]
+    for drawing in found[-1:]:
+        drawing.add_traits([phrase.kind])
+    return found
 
 
 def _rubbed_out(phrase: Phrase, memory: Memory) -> list[Entity]:

@@ -12,11 +12,10 @@ from spacy.tokens import Doc
 
 from taletorium.graph.names import mark_names
 from taletorium.graph.repairs import repair
+from taletorium.graph.titles import is_speech_verb
 from taletorium.graph.tokens import Word, split_words
-from taletorium.graph.words import GRAMMAR
 
 _FULL_STOPS = (".", "!", "?", "...")
-_IRREGULAR_SPEECH = ("said", "says", "quoth", "cried", "replied", "thought")
 _NOUN_PHRASE_TAGS = ("DT", "PRP$", "JJ", "JJS", "JJR", "CD", "POS", "HYPH", "NN", "NNS", "NNP")
 
 
@@ -46,7 +45,7 @@ def _sentences(words: list[Word]) -> Iterator[list[Word]]:
             continue
         for index, piece in enumerate(_split(run)):
             opening = int(piece[0].shown == "Then" and len(piece) > 2)  # "Then answered the fox"
-            is_inverted = (number and not index) or _is_speech_verb(piece[opening])
+            is_inverted = (number and not index) or is_speech_verb(piece[opening].shown)
             narration += [*piece[:opening], *_uninvert(piece[opening:])] if is_inverted else piece
             if piece[-1].shown in _FULL_STOPS:
                 yield from _in_order(narration, spoken)
@@ -76,15 +75,8 @@ def _continues(after: list[Word]) -> bool:
     """Whether what follows a quotation says who spoke it: "Help!" cried Pip. "Help!" Pip cried."""
     if not after or after[0].speech:
         return False
-    is_named_speaker = bool(after[0].name) and len(after) > 1 and _is_speech_verb(after[1])
+    is_named_speaker = bool(after[0].name) and len(after) > 1 and is_speech_verb(after[1].shown)
     return is_named_speaker or after[0].shown[0].islower()
-
-
-def _is_speech_verb(word: Word) -> bool:
-    stem = word.shown.removesuffix("ed")
-    return word.shown.lower() in _IRREGULAR_SPEECH or (
-        stem != word.shown and not GRAMMAR["speaking"].isdisjoint((stem, stem + "e"))
-    )
 
 
 def _uninvert(words: list[Word]) -> list[Word]:
@@ -92,7 +84,7 @@ def _uninvert(words: list[Word]) -> list[Word]:
     verb = words[0]
     if verb.shown.lower() in ("said", "says", "quoth", "thought"):
         verb.shown = "said"
-    if not (_is_speech_verb(verb) or verb.tag in ("VBD", "VBZ", "VBN")):
+    if not (is_speech_verb(verb.shown) or verb.tag in ("VBD", "VBZ", "VBN")):
         return words
     end = 1
     while end < len(words) and (words[end].tag in _NOUN_PHRASE_TAGS or (end == 1 and words[end].tag == "PRP")):

@@ -130,7 +130,15 @@ def of_object(token: Token) -> Token | None:
 def is_portion(token: Token) -> bool:
     """Whether it only measures out the noun after "of"."""
     is_measure = token.lemma_ in NOUNS["portions"] or token.like_num or token.lower_ in ("some", "all", "both", "each")
-    return (is_measure or token.lemma_ in SIDES) and not word_of(token).noun and of_object(token) is not None
+    if word_of(token).noun or not (whole := of_object(token)):
+        return False
+    is_a_mass = token.lemma_ in NOUNS["masses"] and not (word_of(whole).name or children(whole, "det", "poss"))
+    return is_measure or token.lemma_ in SIDES or (is_a_mass and token.left_edge.lower_ in ("a", "an"))
+
+
+def _is_a_facet(noun: str) -> bool:
+    """ "The back" is also a footballer, and "the edge" a made thing, but never in a tale."""
+    return noun in NOUNS["facets"] or (noun in SIDES and not kinds.is_thing(noun))
 
 
 def core(token: Token) -> Token:
@@ -200,11 +208,11 @@ def _acts(token: Token) -> bool:
     """ "The Wind said"; "the teapot sighed"; "the runner replied"."""
     if word_of(token).is_capitalised and written(token) in NOUNS["also_animals"]:
         return True
-    if role(token) != "nsubj" or word_of(token).speech:
+    if role(token) != "nsubj" or word_of(token).speech or _is_a_facet(written(token)):
         return False
     verb, noun = first_of_list(token).head, written(token)
     speaks = verb.lemma_ in GRAMMAR["personifying"]
-    is_text = not {"written communication", "sign", "label", "voice"}.isdisjoint(kinds.lineage(noun))
+    is_text = not {"written communication", "sign", "label", "map", "voice"}.isdisjoint(kinds.lineage(noun))
     is_personified = word_of(token).is_capitalised and kinds.class_of(noun) not in (NounClass.GROUP, NounClass.LOCATION)
     is_thing = kinds.is_thing(kinds.singular(noun))
     if not speaks:
@@ -238,7 +246,8 @@ def _is_handled(token: Token, kind: str) -> bool:
     is_handled = role(token) == "dobj" and verb_phrase(first_of_list(token).head) in GRAMMAR["handling"]
     has_article = any(child.lower_ in ("a", "an", "the") for child in children(token, "det"))
     is_made = any(sense.noun_class is NounClass.ARTIFACT for sense in lexicon.senses(kind))
-    return is_handled and has_article and is_made and kind not in NOUNS["portions"] | {"thing", "rest", "end"}
+    is_a_part = kind in NOUNS["portions"] or (_is_a_facet(kind) and token.left_edge.lower_ == "the")
+    return is_handled and has_article and is_made and not is_a_part and kind != "thing"
 
 
 def _is_invented_thing(token: Token, kind: str, determiners: list[str]) -> bool:

@@ -8,7 +8,7 @@ from spacy.tokens import Token
 from taletorium.graph import kinds
 from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_negated, is_verb, written
 from taletorium.graph.tokens import word_of
-from taletorium.graph.words import GRAMMAR
+from taletorium.graph.words import GRAMMAR, NOUNS
 
 
 class Reality(IntEnum):
@@ -42,6 +42,21 @@ def is_only_talk(noun: Token) -> bool:
     is_main_subject = first_of_list(noun).dep_ in SUBJECTS and first_of_list(noun).head.dep_ in ("ROOT", "conj")
     is_planned = any(_is_intended(link) or (is_verb(link) and _is_supposed(link)) for link in _clause(noun))
     return _is_reported(noun) or (is_planned and not is_main_subject)
+
+
+def is_elsewhere(place: Token) -> bool:
+    """ "Knew the way to the castle"; "was going to sail to sea"; "had left it in the park"; "the sea was far away"."""
+    path = _path(place)
+    for link, head in pairwise(path):
+        is_content = link.dep_ == "ccomp" or link == place or link.lower_ in ("way", "to")
+        if is_verb(head) and is_content and head.lemma_ in GRAMMAR["knowing"]:
+            return True
+        if link.dep_ == "xcomp" and head.lower_ == "going":
+            return True
+    verb = next(filter(is_verb, path), place)
+    is_earlier = any(aux.lower_ == "had" for aux in children(verb, "aux")) and verb.lemma_ in GRAMMAR["placing"]
+    is_far = place.dep_ == "nsubj" and verb.lemma_ == "be" and any(one.lower_ == "away" for one in verb.rights)
+    return is_earlier or is_far
 
 
 def _is_reported(token: Token) -> bool:
@@ -107,7 +122,7 @@ def _is_simile(noun: Token, is_indefinite: bool) -> bool:
 
 
 def _is_imagined(token: Token) -> bool:
-    """ "Dreamed of the sea"; "pretended to be a pirate"; "a story about a dragon"."""
+    """ "Dreamed of the sea"; "pretended to be a pirate"; "a story about a dragon"; "a map of the island"."""
     path = _path(token)
     for link, head in pairwise(path):
         if link.dep_ in (*SUBJECTS, "advcl", "poss", "npadvmod"):
@@ -115,7 +130,9 @@ def _is_imagined(token: Token) -> bool:
         is_topic = link.lower_ in ("of", "about")
         if head.lemma_ in GRAMMAR["imagining"] and is_verb(head) and (is_topic or link.dep_ != "prep"):
             return True
-        if (is_topic and head.lemma_ in GRAMMAR["musing"]) or (head.lemma_ == "dream" and link.dep_ == "acl"):
+        if is_topic and head.lemma_ in GRAMMAR["musing"] | NOUNS["likenesses"]:
+            return True
+        if head.lemma_ == "dream" and link.dep_ == "acl":
             return True
     is_dreamer = token.dep_ in (*SUBJECTS, "poss") and not any(word.lower_ in ("a", "an") for word in token.children)
     return not is_dreamer and any(_is_in_a_dream(link) for link in path)

@@ -6,10 +6,10 @@ from taletorium.graph import kinds
 from taletorium.graph.memory import Entity, Setting
 from taletorium.graph.phrases import is_portion
 from taletorium.graph.reading import Reading
-from taletorium.graph.reality import Reality, happens, reality_of
+from taletorium.graph.reality import Reality, happens, is_elsewhere, reality_of
 from taletorium.graph.syntax import children, governing_verb, verb_phrase, written
 from taletorium.graph.tokens import excerpt_around, word_of
-from taletorium.graph.words import GRAMMAR, PLACES, SIDES, SKY_TIMES, TIMES, WEATHERS
+from taletorium.graph.words import GRAMMAR, NOUNS, PLACES, SIDES, SKY_TIMES, TIMES, WEATHERS
 from taletorium.shared.colors import COLORS
 from taletorium.shared.lexicon import singular
 
@@ -68,13 +68,17 @@ def _is_so(token: Token) -> bool:
     is_candidate = any(
         word in words or token.lemma_ in words for words in (PLACES, TIMES, WEATHERS, ("sun", "star", "dark"))
     )
-    return is_candidate and reality_of(token, is_indefinite=True) is Reality.REAL and happens(token)
+    if not is_candidate or any(word.lower_ == "whenever" for word in token.head.children):
+        return False
+    return reality_of(token, is_indefinite=True) is Reality.REAL and happens(token)
 
 
 def _placing(token: Token, has_place: bool) -> int:
     """How firmly it is the place: "in the forest" more than "to the pond", and that more than "by a hill"."""
     noun, verb = singular(written(token)), governing_verb(token)
     if noun not in PLACES or (noun in ("wood", "space") and bool(children(token, "det")) != (noun == "wood")):
+        return 0
+    if _is_a_verb(token) or is_portion(token) or is_elsewhere(token):
         return 0
     if PLACES[noun] in ("clouds", "room", "snow"):  # these are only a place for someone who is in them
         is_in = token.head.lower_ in ("in", "into", "on") and (noun != "snow" and token.dep_ == "pobj")
@@ -95,9 +99,18 @@ def _placing(token: Token, has_place: bool) -> int:
         return 0
     if prep in _INSIDE or (prep in ("on", "onto") and noun != "castle") or (prep in _BELOW and PLACES[noun] == "sea"):
         return 3
+    if prep == "at" and (noun in NOUNS["venues"] or token.head.i == token.sent.start):
+        return 2
     if is_going and prep in ("to", "across", "up", "down", "along", "at") and (noun != "moon" or lemma != "jump"):
         return 2
     return int(not has_place and noun != "moon" and prep != "from")
+
+
+def _is_a_verb(place: Token) -> bool:
+    """ "They shop for buns". The tagger takes the one in "nowhere to park" for a noun."""
+    before = place.doc[max(place.i - 1, 0)]
+    is_bare = before.lower_ == "to" and place.tag_ == "NN" and place.dep_ != "compound"
+    return place.pos_ == "VERB" or before.tag_ == "MD" or (is_bare and written(place) not in NOUNS["bare_places"])
 
 
 def _time(token: Token, has_time: bool) -> str:

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from taletorium.graph import kinds
+from taletorium.graph.titles import find_titles
 
 _DOUBLE_QUOTES = r'[“«„][^“”«»"]*[”»“"]?|"[^"“”]*["”]?'
 _CARRIED_OVER = r'\A[^"“”«„]*[^\s\w"“”«„(:-]["”](?!\w)'  # the page begins in the middle of a speech
@@ -22,7 +23,7 @@ _QUOTE_MARKS = "\"“”«»„'‘’"
 _PLAIN = str.maketrans("’‘—–…", "''--.")
 _COMPOUNDS = sorted(kind for kind in kinds.DOODLE_KINDS if " " in kind)
 # The tagger knows these well. They stand in for words that it may never have seen.
-NAME_STAND_IN, NOUN_STAND_IN = "Peter", "rabbit"
+NAME_STAND_IN, NOUN_STAND_IN, _TITLE_STAND_IN = "Peter", "rabbit", "something"
 
 
 @dataclass
@@ -59,8 +60,9 @@ def excerpt_around(token: Token, reach: int) -> str:
 
 
 def split_words(nlp: Language, text: str, names: Iterable[str], known_kinds: Iterable[str]) -> list[Word]:
-    """The page's words, with a first guess at their tags. Each known name or compound is one word."""
-    terms = list(_find_terms(text, names, known_kinds))
+    """The page's words, with a first guess at their tags. Each title, known name or compound is one word."""
+    text, titles = _without_titles(text)
+    terms = [*titles, *_find_terms(text, names, known_kinds)]
     quotations = [match.span() for match in _SPEECH.finditer(text)]
     plain = list(_plain(text))
     for start, end in quotations:
@@ -75,6 +77,16 @@ def split_words(nlp: Language, text: str, names: Iterable[str], known_kinds: Ite
         word.speech = next((n for n, (start, end) in enumerate(quotations, 1) if start <= word.start < end), 0)
     _tag(nlp, words)
     return words
+
+
+def _without_titles(text: str) -> tuple[str, list[Word]]:
+    """Blanks each title, and gives a word for it. A full stop inside the quotation marks may end the sentence too."""
+    words = []
+    for start, end in list(find_titles(text)):
+        ends_sentence = text[end - 2] in ".!?" and not text[end:].lstrip()[:1].islower()
+        words.append(Word(start, end - ends_sentence, _TITLE_STAND_IN))
+        text = text[:start] + ("." * ends_sentence).rjust(end - start) + text[end:]
+    return text, words
 
 
 def _plain(text: str) -> str:
