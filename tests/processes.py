@@ -28,6 +28,7 @@ SECRET, PUBLIC = [("x-api-key", SECRET_KEY)], [("x-api-key", PUBLIC_KEY)]
 KEYS = ["--secret-key", SECRET_KEY, "--public-key", PUBLIC_KEY]
 COMMAND = [sys.executable, "-m", "taletorium.cli"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TALETORIUM_")}
+ENVIRONMENT["TALETORIUM_PAGES_AHEAD"] = "0"  # so that a test knows when a page is made; test_ahead.py turns it on
 PATIENCE = 600
 CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_reconnect_backoff_ms", 500)]
 

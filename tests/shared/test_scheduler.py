@@ -8,6 +8,7 @@ import pytest
 
 from taletorium.shared.errors import Code, Refusal
 from taletorium.shared.serving import Priority, Scheduler
+from taletorium.shared.serving.scheduler import is_ahead
 
 
 @asynccontextmanager
@@ -142,3 +143,18 @@ def test_a_broken_gpu_or_a_stuck_model_ends_the_process(job, words):
     ended = subprocess.run([sys.executable, "-c", ONE_JOB, job], capture_output=True, text=True, timeout=120)
     assert ended.returncode == 70
     assert words in ended.stderr
+
+
+async def test_work_ahead_waits_for_everything_else():
+    scheduler, done = Scheduler(), []
+    guesses = scheduler.single_queue("guesses", done.append, Priority.RECOGNIZE)
+    paintings = scheduler.single_queue("paintings", done.append, Priority.PAINT)
+
+    async def ahead():
+        is_ahead.set(True)
+        await guesses.submit("ahead")
+
+    async with busy(scheduler):
+        tasks = await waiting(ahead(), paintings.submit("painting"), guesses.submit("guess"))
+    await asyncio.gather(*tasks)
+    assert done == ["guess", "painting", "ahead"]

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from taletorium.cli.ports import GRPC_PORTS, MODEL_SERVICES, SERVICES
-from taletorium.gateway.settings import CLIENT_RATE, KEY_RATE, PAGES_AT_ONCE, TALE_RATE, Allowances
+from taletorium.gateway.settings import CLIENT_RATE, KEY_RATE, PAGES_AHEAD, PAGES_AT_ONCE, TALE_RATE, Allowances
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
 from taletorium.story.settings import TIMEOUT_SECONDS, WriterSettings
@@ -74,6 +74,9 @@ def allowance_options(command: Command) -> Command:
     @rate("secret-key-rate", default=0, help="The same with the secret key, which no other rate binds: no limit.")
     @setting(
         "pages-at-once", type=click.IntRange(1), default=PAGES_AT_ONCE, show_default=True, help="More are refused."
+    )
+    @setting(
+        "pages-ahead", type=click.IntRange(0), default=PAGES_AHEAD, show_default=True, help="Next pages kept ready."
     )
     @setting("trusted-proxy", "trusted_proxies", multiple=True, metavar="CIDR", help="Believe its X-Forwarded-For.")
     @wraps(command)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from taletorium.gateway import leases
+from taletorium.gateway.ahead import Written
 from taletorium.gateway.database import Database
 from taletorium.gateway.leases import Claim
 from taletorium.gateway.metrics import PAGES, PAGES_IN_HAND
@@ -17,9 +18,10 @@ from taletorium.v1.tale_pb2 import AttemptWithdrawn, TaleEvent
 
 
 class Attempt:
-    def __init__(self, database: Database, models: Models, claim: Claim) -> None:
+    def __init__(self, database: Database, models: Models, claim: Claim, ahead: Written | None) -> None:
         self.lease, self.tale_id, self._database = claim.lease, claim.tale.id, database
         self._trip = RoundTrip(models, database, claim.tale, claim.before, claim.order)
+        self._ahead = ahead
         self._drafts = [claim.lease.first_draft()]
         self._outcome: TaleEvent | Refusal | None = None
         self._change = asyncio.Event()
@@ -39,7 +41,8 @@ class Attempt:
                 yield self._outcome
                 return
 
-    async def run(self) -> None:
+    async def run(self) -> bool:
+        """Returns whether the page was told."""
         with PAGES_IN_HAND.track_inprogress():
             try:
                 commit = partial(leases.commit_page, lease=self.lease, made=await self._make(), drafts=self._drafts)
@@ -53,9 +56,14 @@ class Attempt:
                 self._outcome = Refusal(str(refusal), refusal.code)  # without the traceback, which holds the page
                 PAGES.labels("withdrawn").inc()
         self._wake()
+        return isinstance(self._outcome, TaleEvent)
 
     async def _make(self) -> MadePage:
         """The work stops if the tale is deleted or the lease is lost."""
+        if self._ahead:
+            for draft in self._ahead.drafts:
+                self._draft(draft)
+            return self._ahead.made
         tasks = asyncio.create_task(self._trip.make_page(self._draft)), asyncio.create_task(self._keep_lease())
         making, keeping = tasks
         try:

@@ -81,8 +81,20 @@ def claim_page(
         moves = _lasting(log, goal.page_number, [*first.moves, *state.checkpoint.carried, *state.moves])
         order = PageOrder(text=first.text, wish=first.wish, telling=first.telling + 1, moves=moves)
     else:
-        order = PageOrder(text=order.text, wish=order.wish, moves=[*before.checkpoint.carried, *before.moves])
+        order = PageOrder(text=order.text, wish=order.wish, moves=_moves_since(before))
     return Claim(lease, log.tale, before, order)
+
+
+def foreseen(log: TaleLog) -> Claim | None:
+    """What turning the page now would claim, with no lease. Nothing if a person is writing the pages.
+
+    Like that turn, it is refused once the tale has ended.
+    """
+    goal, before = next_page(log, AdvanceTaleRequest()), log.last_page_state()
+    if log.is_leased or before.checkpoint.order.text:
+        return None
+    lease = Lease("", goal.page_number, log.tale.last_sequence)
+    return Claim(lease, log.tale, before, PageOrder(moves=_moves_since(before)))
 
 
 def renew(log: TaleLog, lease: Lease, drafts: Sequence[TaleEvent]) -> None:
@@ -111,6 +123,10 @@ def commit_page(log: TaleLog, lease: Lease, made: MadePage, drafts: Sequence[Tal
         log.keep_look(node, born_on_page=page.number)
     log.release_lease()
     return log.append(TaleEvent(attempt_id=lease.attempt_id, page_number=page.number, page_told=page), made.checkpoint)
+
+
+def _moves_since(before: PageState) -> list[TaleEvent]:
+    return [*before.checkpoint.carried, *before.moves]
 
 
 def _check_held(log: TaleLog, lease: Lease) -> None:

@@ -12,6 +12,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from taletorium.shared.errors import Code, Refusal
 from taletorium.shared.serving.connections import CHANNEL_OPTIONS
 from taletorium.shared.serving.metrics import FIRST_SENTENCE_SECONDS, STAGE_CALLS, STAGE_SECONDS
+from taletorium.shared.serving.scheduler import is_ahead
 from taletorium.shared.serving.telemetry import outgoing_headers
 from taletorium.v1 import graph_pb2, layout_pb2, mapping_pb2, render_pb2, sketch_pb2, story_pb2
 from taletorium.v1.graph_pb2_grpc import GraphServiceStub
@@ -59,11 +60,11 @@ class Models:
             await channel.close()
 
     async def write_page(self, request: story_pb2.WritePageRequest) -> AsyncIterator[story_pb2.WritePageResponse]:
-        started, is_first = time.monotonic(), True
+        started, is_awaited = time.monotonic(), not is_ahead.get()
         async for response in _stream("story", "story", self._story.WritePage, request):
-            if is_first and response.HasField("sentence"):
+            if is_awaited and response.HasField("sentence"):
                 FIRST_SENTENCE_SECONDS.observe(time.monotonic() - started)
-                is_first = False
+                is_awaited = False
             yield response
 
     async def screen(self, fields: Mapping[str, str], are_pages: bool = False) -> None:
@@ -152,7 +153,7 @@ def _deadline(stage: str) -> int:
 
 @contextmanager
 def _observed(service: str, stage: str) -> Iterator[None]:
-    outcome = Code.CANCELLED.name
+    stage, outcome = "ahead" if is_ahead.get() else stage, Code.CANCELLED.name
     try:
         with STAGE_SECONDS.labels(stage).time():
             yield

@@ -8,6 +8,7 @@ from typing import Any
 
 from taletorium.gateway import leases, moves, reading, retries, shelf, validation
 from taletorium.gateway.access import Caller, Keys, hashed, request_hash
+from taletorium.gateway.ahead import Ahead
 from taletorium.gateway.database import Database
 from taletorium.gateway.door import Door
 from taletorium.gateway.gallery import Gallery
@@ -51,7 +52,8 @@ class TaleService(Service):
         super().__init__(scheduler)
         self._database, self._models, self._keys = database, models, keys
         self._room = Room(allowances.pages_at_once)
-        self._teller = Teller(database, models, self._room)
+        self._ahead = Ahead(database, models, allowances.pages_ahead)
+        self._teller = Teller(database, models, self._room, self._ahead)
         self._door = Door(database, keys, allowances, self._room)
         self._gallery, self._books = Gallery(models), Seats("books", BOOK_MEGABYTES_AT_ONCE)
 
@@ -63,7 +65,7 @@ class TaleService(Service):
 
     def handler(self, call: str, headers: Mapping[str, str]) -> Callable[[Any], Any]:
         """No method below is reached but through the door, which checks the credential that the call needs."""
-        method: Callable[..., Any] = super().handler(call, headers)
+        method: Callable[..., Any] = super().handler(call, {})  # only the gateway may mark a call as ahead
 
         async def unary(request: Any) -> Any:
             async with self._door.admit(call, request, headers) as caller:
@@ -135,6 +137,7 @@ class TaleService(Service):
 
     async def delete_tale(self, request: api.DeleteTaleRequest, caller: Caller) -> api.DeleteTaleResponse:
         await self._database.delete_tale(request.tale_id)
+        self._ahead.drop(request.tale_id)
         return api.DeleteTaleResponse()
 
     async def recognize_doodle(
@@ -244,7 +247,9 @@ class TaleService(Service):
         return earlier or await self._store_move(request, await plan(page))
 
     async def _store_move(self, request: MoveRequest, move: Move) -> api.TaleEvent:
-        return await self._database.write(request.tale_id, partial(retries.store_move, request=request, move=move))
+        event = await self._database.write(request.tale_id, partial(retries.store_move, request=request, move=move))
+        self._ahead.begin(request.tale_id)
+        return event
 
 
 def _check_common_fields(request: Any) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-PAGES_AT_ONCE = 48
+PAGES_AT_ONCE, PAGES_AHEAD = 48, 128
 CLIENT_RATE, KEY_RATE, TALE_RATE = 500, 1_000, 400
 """Thirty tablets that all draw at once, on one tale and behind one address, make up to 300 calls a second."""
 
@@ -16,4 +16,5 @@ class Allowances:
     tale_rate: float | None = None
     secret_key_rate: float = 0
     pages_at_once: int = PAGES_AT_ONCE
+    pages_ahead: int = PAGES_AHEAD
     trusted_proxies: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 from taletorium.gateway import leases
+from taletorium.gateway.ahead import Ahead
 from taletorium.gateway.attempt import Attempt
 from taletorium.gateway.database import Database
 from taletorium.gateway.leases import Claim
@@ -25,14 +26,15 @@ LEASE_POLL_SECONDS = 0.5
 
 
 class Teller:
-    def __init__(self, database: Database, models: Models, room: Room) -> None:
-        self._database, self._models, self._room = database, models, room
+    def __init__(self, database: Database, models: Models, room: Room, ahead: Ahead) -> None:
+        self._database, self._models, self._room, self._ahead = database, models, room, ahead
         self._attempts: dict[Lease, Attempt] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self._is_draining = False
 
     async def drain(self) -> None:
         self._is_draining = True
+        self._ahead.stop()
         while self._tasks:
             await asyncio.wait(self._tasks)
         self._database.changes.announce(None)
@@ -104,7 +106,9 @@ class Teller:
                 self._room.leave(tale_id)
         if isinstance(found, Claim):
             self._room.take(tale_id)
-            attempt = self._attempts[found.lease] = Attempt(self._database, self._models, found)
+            attempt = self._attempts[found.lease] = Attempt(
+                self._database, self._models, found, self._ahead.take(found)
+            )
             self._spawn(self._run(attempt))
             return attempt
         if isinstance(found, Lease) and found.page_number == goal.page_number:
@@ -113,7 +117,8 @@ class Teller:
 
     async def _run(self, attempt: Attempt) -> None:
         try:
-            await attempt.run()
+            if await attempt.run():
+                self._ahead.begin(attempt.tale_id)
         finally:
             del self._attempts[attempt.lease]
             self._room.leave(attempt.tale_id)

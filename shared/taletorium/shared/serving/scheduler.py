@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from itertools import count
 from threading import Lock
 from typing import Any, Generic, TypeVar
@@ -16,6 +18,10 @@ from taletorium.shared.serving.metrics import BATCH_SECONDS, BATCH_SIZE, QUEUE_D
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+AHEAD_HEADER = "x-ahead"
+is_ahead: ContextVar[bool] = ContextVar("is_ahead", default=False)
+"""Whether this task works on a page that nobody has asked for yet. The header carries that to the model services."""
+
 
 class Priority(IntEnum):
     """Lower runs first. A page that is written is finished before the next is begun."""
@@ -24,6 +30,7 @@ class Priority(IntEnum):
     PAGE = 1
     WRITE = 2
     PAINT = 3
+    AHEAD = 4
 
 
 class Abandoned(Exception):
@@ -124,6 +131,8 @@ class Queue(Generic[Job, Result]):
 
     async def submit(self, job: Job) -> Result:
         """Waits for the job's result. A caller that is cancelled takes its job out of the queue."""
+        if is_ahead.get() and self.priority < Priority.AHEAD:
+            return await self._ahead.submit(job)
         entry: Entry[Job, Result] = Entry(job)
         with self._scheduler.lock:
             if len(self.waiting) >= self._scheduler.queue_limit:
@@ -137,6 +146,11 @@ class Queue(Generic[Job, Result]):
             entry.is_wanted = False
             with self._scheduler.lock:
                 self.waiting.pop(ticket, None)
+
+    @cached_property
+    def _ahead(self) -> "Queue[Job, Result]":
+        """Its jobs run one at a time, so that all else can come between them."""
+        return self._scheduler.queue(f"{self._name}-ahead", self._run_batch, 1, Priority.AHEAD)
 
     def take_batch(self) -> list[Entry[Job, Result]]:
         with self._scheduler.lock:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from google.protobuf.descriptor import ServiceDescriptor
 
 from taletorium.shared import limits
-from taletorium.shared.serving.scheduler import Scheduler
+from taletorium.shared.serving.scheduler import AHEAD_HEADER, Scheduler, is_ahead
 
 PEER_HEADER = ":peer"
 """Among a call's headers, the address of the other end of its connection."""
@@ -49,5 +49,6 @@ class Service:
         """Ends the streams that would never end, and finishes the work that outlives its caller."""
 
     def handler(self, call: str, headers: Mapping[str, str]) -> Callable[[Any], Any]:
+        is_ahead.set(AHEAD_HEADER in headers)
         method: Callable[[Any], Any] = getattr(self, snake_case(call))
         return method

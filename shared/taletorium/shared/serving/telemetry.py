@@ -12,6 +12,7 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 from pythonjsonlogger.json import JsonFormatter
 
 from taletorium.shared.errors import Refusal
+from taletorium.shared.serving.scheduler import AHEAD_HEADER, is_ahead
 
 REQUEST_ID_HEADER = "x-request-id"
 REQUEST_ID = re.compile(r"[0-9a-fA-F-]{16,64}")
@@ -58,7 +59,7 @@ def incoming_call(name: str, headers: Mapping[str, str]) -> Iterator[trace.Span]
 
 
 def outgoing_headers() -> tuple[tuple[str, str], ...]:
-    headers = {REQUEST_ID_HEADER: request_id.get()}
+    headers = {REQUEST_ID_HEADER: request_id.get()} | ({AHEAD_HEADER: "1"} if is_ahead.get() else {})
     _propagator.inject(headers, trace.set_span_in_context(_span.get()))
     return tuple(headers.items())
 
