@@ -40,7 +40,7 @@ def gateway_options(command: Command) -> Command:
 
 
 def output_options(command: Command) -> Command:
-    choices = "What to write: json, svg, pdf, coloring, html."
+    choices = "What to write: json, svg, png, pdf, coloring, html."
     command = click.option("--format", "formats", default="json,svg", show_default=True, help=choices)(command)
     return click.option("--out", type=FOLDER, required=True, help="The folder to write into.")(command)
 

@@ -7,18 +7,15 @@ from google.protobuf.json_format import MessageToJson
 from taletorium.client import AsyncTale
 from taletorium.client.calls import Book
 from taletorium.shared import limits
-from taletorium.shared.errors import Code, Refusal
+from taletorium.shared.errors import Refusal
 
 BOOK_FILES: dict[Book, str] = {"pdf": "book.pdf", "coloring": "coloring-book.pdf", "html": "book.html"}
-FORMATS = ("json", "svg", *BOOK_FILES)
+FORMATS = ("json", "svg", "png", *BOOK_FILES)
 
 
 def parse_formats(text: str) -> set[str]:
     formats = text.lower().replace("colouring", "coloring").replace(",", " ").split()
     for name in formats or [""]:
-        if name == "png":
-            message = f"this version of Taletorium cannot paint pages (--format png); it writes {', '.join(FORMATS)}"
-            raise Refusal(message, Code.UNIMPLEMENTED)
         if name not in FORMATS:
             raise Refusal(f"--format has {name!r}; it takes {', '.join(FORMATS)}")
     return set(formats)
@@ -39,11 +36,12 @@ async def write_tale(tale: AsyncTale, folder: Path, formats: set[str], is_stored
             indent=None,
         )
         (folder / "tale.json").write_text(text + "\n", encoding="utf-8")
-    if "svg" in formats:
+    for suffix in (suffix for suffix in ("svg", "png") if suffix in formats):
         for page in told.pages:
-            (folder / f"page-{page.number}.svg").write_bytes(await tale.picture(page.number))
+            picture = tale.picture(page.number) if suffix == "svg" else tale.painting(page.number)
+            (folder / f"page-{page.number}.{suffix}").write_bytes(await picture)
         for number in range(told.told_pages + 1, limits.PAGES + 1):  # the end of a longer tale that this one replaces
-            (folder / f"page-{number}.svg").unlink(missing_ok=True)
+            (folder / f"page-{number}.{suffix}").unlink(missing_ok=True)
     for book, name in BOOK_FILES.items():
         if book in formats:
             (folder / name).write_bytes(await tale.export(book))

@@ -16,6 +16,9 @@ from taletorium.gateway.database import Database
 from taletorium.gateway.schema import metadata
 from taletorium.shared.errors import Refusal
 
+ROWS_AT_ONCE = 32
+"""A long tale's paintings are too large to hold at once."""
+
 
 def back_up(url: str, file: Path) -> int:
     """Leaves the database as it is, in whatever format it has. The file appears only once it is whole."""
@@ -70,21 +73,18 @@ def _copy(source: Database, target: Database) -> int:
     with source.backend.reading.begin() as reading:
         tale_ids = reading.scalars(select(tales.c.id)).all()
     for tale_id in tale_ids:
-        with source.backend.reading.begin() as reading:
-            rows = {
-                table: reading.execute(select(table).where(table.c.get("tale_id", tales.c.id) == tale_id)).all()
-                for table in schema.sorted_tables
-            }
-        with target.backend.writing.begin() as writing:
-            if not rows[tales] or writing.scalar(select(tales.c.id).where(tales.c.id == tale_id)):
+        with source.backend.reading.begin() as reading, target.backend.writing.begin() as writing:
+            found = reading.execute(select(tales).where(tales.c.id == tale_id)).one_or_none()
+            if not found or writing.scalar(select(tales.c.id).where(tales.c.id == tale_id)):
                 continue
-            tale = rows.pop(tales)[0]._asdict()
+            tale = found._asdict()
             if writing.scalar(select(tales.c.id).where(tales.c.request_hash == (tale["request_hash"] or ""))):
                 tale["request_hash"] = None  # the same CreateTale has made another tale since, and now stands for that
             writing.execute(insert(tales), tale)
-            for table, found in rows.items():
-                if found:
-                    writing.execute(insert(table), [row._asdict() for row in found])
+            for table in (table for table in schema.sorted_tables if table is not tales):
+                query = select(table).where(table.c.tale_id == tale_id).execution_options(yield_per=ROWS_AT_ONCE)
+                for rows in reading.execute(query).partitions():
+                    writing.execute(insert(table), [row._asdict() for row in rows])
         count += 1
     return count
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, literal_column, select, update
 
 from taletorium.gateway.canvas import standing_moves, with_moves
-from taletorium.gateway.schema import events, looks, requests, tales, tokens
+from taletorium.gateway.schema import events, looks, paintings, requests, tales, tokens
 from taletorium.shared import limits
 from taletorium.shared.errors import Code, Refusal
 from taletorium.v1.checkpoint_pb2 import Checkpoint, Drafts
@@ -178,6 +178,20 @@ class TaleLog:
     def forget_looks(self, born_on_page: int) -> None:
         """A page that is told again may give its newcomers' ids to others."""
         self._connection.execute(delete(looks).where(self._mine(looks), looks.c.born_on_page == born_on_page))
+
+    def painting(self, page: Page, style: int) -> bytes | None:
+        query = select(paintings.c.data).where(self._painted(page, style), paintings.c.revision == page.revision)
+        return self._connection.scalar(query)
+
+    def keep_painting(self, page: Page, style: int, data: bytes) -> None:
+        """It replaces that of an earlier revision, and never that of a later one."""
+        painted = self._painted(page, style)
+        self._connection.execute(delete(paintings).where(painted, paintings.c.revision < page.revision))
+        if self._connection.scalar(select(paintings.c.revision).where(painted)) is None:
+            self._insert(paintings, page_number=page.number, style=style, revision=page.revision, data=data)
+
+    def _painted(self, page: Page, style: int) -> ColumnElement[bool]:
+        return self._mine(paintings) & (paintings.c.page_number == page.number) & (paintings.c.style == style)
 
     def _since_told(self, number: int) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
         on_page = self._mine(events) & (events.c.page_number == number)

@@ -124,8 +124,9 @@ class Models:
     def render_book(self, request: render_pb2.RenderBookRequest) -> AsyncIterator[render_pb2.RenderBookResponse]:
         return _stream("render", "book", self._render.RenderBook, request)
 
-    async def paint_page(self, page: Page) -> bytes:
-        return (await _ask("render", "paint", self._render.PaintPage, render_pb2.PaintPageRequest(page=page))).png
+    async def paint_page(self, request: render_pb2.PaintPageRequest) -> bytes:
+        response = await _ask("render", "paint", self._render.PaintPage, request)
+        return response.jpeg if request.as_jpeg else response.png
 
 
 async def _ask(

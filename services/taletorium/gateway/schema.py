@@ -84,3 +84,14 @@ looks = Table(
     Column("born_on_page", Integer),  # null for a child's drawing, which outlives a page that is told again
     Column("body", LargeBinary, nullable=False),  # a Node
 )
+
+# The latest painting of each page, in each style that was asked for. It is made again if the page has changed since.
+paintings = Table(
+    "paintings",
+    metadata,
+    _tale_id(),
+    Column("page_number", Integer, primary_key=True),
+    Column("style", Integer, primary_key=True),  # a PictureStyle
+    Column("revision", BigInteger, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)

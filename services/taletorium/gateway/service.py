@@ -20,6 +20,7 @@ from taletorium.gateway.rates import Room, Seats
 from taletorium.gateway.retries import MoveRequest, PageRequest
 from taletorium.gateway.round_trip import page_seed
 from taletorium.gateway.settings import Allowances
+from taletorium.gateway.studio import MEDIA_TYPES, Studio
 from taletorium.gateway.telling import Teller
 from taletorium.shared import limits
 from taletorium.shared.catalogue import UNFIT_CATEGORIES, category_named, noun_for
@@ -39,7 +40,8 @@ TALES_IN_A_LIST = 100
 DEFAULT_TITLES = 6
 RECENT_TALES = 30
 SEEDS_TO_CHOOSE_FROM = 512
-BOOK_MEGABYTES_AT_ONCE = 2 * limits.BOOK_BYTES // 2**20
+PAINTED_BOOKS = (api.BOOK_FORMAT_UNSPECIFIED, api.BOOK_FORMAT_PDF, api.BOOK_FORMAT_HTML)
+BOOK_MEGABYTES_AT_ONCE = 2 * limits.PAINTED_BOOK_BYTES // 2**20
 """A tale stays in memory until its book has been sent, and a small request may ask for a large one."""
 
 
@@ -55,6 +57,7 @@ class TaleService(Service):
         self._ahead = Ahead(database, models, allowances.pages_ahead)
         self._teller = Teller(database, models, self._room, self._ahead)
         self._door = Door(database, keys, allowances, self._room)
+        self._studio = Studio(database, models)
         self._gallery, self._books = Gallery(models), Seats("books", BOOK_MEGABYTES_AT_ONCE)
 
     async def start(self) -> None:
@@ -122,12 +125,16 @@ class TaleService(Service):
         return await self._database.read(request.tale_id, read)
 
     async def watch_tale(self, request: api.WatchTaleRequest, caller: Caller) -> AsyncIterator[api.WatchTaleResponse]:
-        last = await self._database.read(request.tale_id, lambda log: log.tale.last_sequence)
-        if not 0 <= request.after_sequence <= last:
+        tale = await self._database.read(request.tale_id, lambda log: log.tale)
+        if not 0 <= request.after_sequence <= (last := tale.last_sequence):
             raise Refusal(f"after_sequence is {request.after_sequence}, but the last is {last}", Code.OUT_OF_RANGE)
+        events = self._teller.watch(request.tale_id, request.after_sequence)
+        if _is_painting("paintings", request.paintings):
+            events = self._studio.among(events, tale, request.after_sequence, request.paintings)
         with WATCHERS.track_inprogress():
-            async for event in self._teller.watch(request.tale_id, request.after_sequence):
-                yield api.WatchTaleResponse(event=event)
+            async with aclosing(events):
+                async for event in events:
+                    yield api.WatchTaleResponse(event=event)
 
     async def list_tales(self, request: api.ListTalesRequest, caller: Caller) -> api.ListTalesResponse:
         size = min(request.page_size or TALES_IN_A_LIST, TALES_IN_A_LIST)
@@ -165,12 +172,11 @@ class TaleService(Service):
         return api.UndoMoveResponse(event=await self._store_move(request, moves.undo))
 
     async def get_picture(self, request: api.GetPictureRequest, caller: Caller) -> api.GetPictureResponse:
+        if _is_painting("style", request.style):
+            return await self._studio.painting(request.tale_id, request.page_number, request.style)
         page = await self._database.read(request.tale_id, partial(reading.one_page, number=request.page_number))
-        if request.style == api.PICTURE_STYLE_PAINTING:
-            data, media_type = await self._models.paint_page(page), "image/png"
-        else:
-            data, media_type = (await self._models.render_svg(page)).encode(), "image/svg+xml"
-        return api.GetPictureResponse(data=data, media_type=media_type, revision=page.revision)
+        svg = await self._models.render_svg(page)
+        return api.GetPictureResponse(data=svg.encode(), media_type="image/svg+xml", revision=page.revision)
 
     async def export_tale(
         self, request: api.ExportTaleRequest, caller: Caller
@@ -178,7 +184,10 @@ class TaleService(Service):
         book = RenderBookRequest(
             tale=await self._database.read(request.tale_id, reading.whole_tale), format=request.format
         )
-        with self._books.take(request.tale_id, 1 + book.ByteSize() // 2**20):
+        painted = book.tale.pages if request.format in PAINTED_BOOKS else []
+        with self._books.take(request.tale_id, 1 + (book.ByteSize() + len(painted) * limits.JPEG_BYTES) // 2**20):
+            for page in painted:
+                book.paintings.append(await self._studio.for_book(request.tale_id, page))
             async for piece in self._models.render_book(book):
                 yield api.ExportTaleResponse(data=piece.data, media_type=piece.media_type)
 
@@ -257,6 +266,12 @@ def _check_common_fields(request: Any) -> None:
         validation.checked_text(field, getattr(request, field, ""), limits.REQUEST_ID_CHARACTERS)
     if getattr(request, "page_size", 0) < 0:
         raise Refusal("page_size is negative")
+
+
+def _is_painting(field: str, style: api.PictureStyle.ValueType) -> bool:
+    if style not in api.PictureStyle.values():
+        raise Refusal(f"{field} is {style}, which is no PictureStyle")
+    return style in MEDIA_TYPES
 
 
 def _seed_of(request: api.SketchDoodlesRequest | api.SuggestCharacterRequest | api.SuggestTitlesRequest) -> int:

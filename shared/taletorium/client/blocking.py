@@ -71,6 +71,7 @@ class Tale(_Caller):
     remove = _returns(calls.remove)
     undo = _returns(calls.undo)
     picture = _returns(calls.picture)
+    painting = _returns(calls.painting)
     export = _returns(calls.export)
     share = _returns(calls.share)
     delete = _returns(calls.delete)

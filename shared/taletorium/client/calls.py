@@ -1,7 +1,7 @@
 """Each call's arguments and result, written once. `blocking` and `aio` make methods of these."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypeVar
 
 from taletorium.client.exchanges import (
     Deletion,
@@ -17,6 +17,14 @@ from taletorium.client.exchanges import (
 from taletorium.v1 import tale_pb2 as api
 from taletorium.v1.page_pb2 import Box, CastMember, Node, Page, PenStroke
 
+Name = TypeVar("Name", bound=str)
+Choice = TypeVar("Choice")
+
+Painting = Literal["png", "jpeg"]
+PAINTINGS: dict[Painting, api.PictureStyle.ValueType] = {
+    "png": api.PICTURE_STYLE_PAINTING,
+    "jpeg": api.PICTURE_STYLE_PAINTING_JPEG,
+}
 Book = Literal["pdf", "coloring", "html"]
 BOOKS: dict[Book, api.BookFormat.ValueType] = {
     "pdf": api.BOOK_FORMAT_PDF,
@@ -82,9 +90,13 @@ def redo() -> Exchange[api.TaleEvent]:
     return Telling(api.RedoPageRequest())
 
 
-def watch(after_sequence: int = 0) -> Exchange[api.TaleEvent]:
-    """Every event, past and to come, with no gap and no repeat. It ends, with NOT_FOUND, if the tale is deleted."""
-    return Watching(api.WatchTaleRequest(after_sequence=after_sequence))
+def watch(after_sequence: int = 0, *, paintings: Painting | None = None) -> Exchange[api.TaleEvent]:
+    """Every event, past and to come, with no gap and no repeat. It ends, with NOT_FOUND, if the tale is deleted.
+
+    With `paintings`, pages are painted as they come, and a `page_painted` event says when each is ready.
+    """
+    style = _chosen("painting", paintings, PAINTINGS) if paintings else None
+    return Watching(api.WatchTaleRequest(after_sequence=after_sequence, paintings=style))
 
 
 def read() -> Exchange[api.Tale]:
@@ -113,11 +125,15 @@ def picture(page_number: int) -> Exchange[bytes]:
     return Once(api.GetPictureRequest(page_number=page_number), lambda reply: reply.data)
 
 
+def painting(page_number: int, file: Painting = "png") -> Exchange[bytes]:
+    """A page's painting, as it stands."""
+    request = api.GetPictureRequest(page_number=page_number, style=_chosen("painting", file, PAINTINGS))
+    return Once(request, lambda reply: reply.data)
+
+
 def export(book: Book = "pdf") -> Exchange[bytes]:
     """The whole file."""
-    if book not in BOOKS:
-        raise ValueError(f"the book is {book!r}; it must be one of {', '.join(BOOKS)}")
-    return Download(api.ExportTaleRequest(format=BOOKS[book]))
+    return Download(api.ExportTaleRequest(format=_chosen("book", book, BOOKS)))
 
 
 def share() -> Exchange[str]:
@@ -127,6 +143,12 @@ def share() -> Exchange[str]:
 
 def delete() -> Exchange[None]:
     return Deletion()
+
+
+def _chosen(what: str, name: Name, choices: Mapping[Name, Choice]) -> Choice:
+    if name not in choices:
+        raise ValueError(f"the {what} is {name!r}; it must be one of {', '.join(choices)}")
+    return choices[name]
 
 
 def _move(

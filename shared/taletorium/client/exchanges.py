@@ -79,7 +79,7 @@ class Events(Exchange[api.TaleEvent]):
         if event.HasField("page_told") or event.HasField("attempt_withdrawn"):
             if self._draft and self._draft.attempt_id == event.attempt_id:
                 self._draft = None
-        elif not event.sequence:
+        elif not (event.sequence or event.HasField("page_painted")):
             self._draft = event
         yield event
 

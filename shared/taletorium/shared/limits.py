@@ -21,6 +21,8 @@ PHOTO_PIXELS = 25_000_000
 REQUEST_BYTES = 4 * 2**20
 JSON_VALUES = 100_000
 BOOK_BYTES = 64 * 2**20
+JPEG_BYTES = 200_000
+PAINTED_BOOK_BYTES = BOOK_BYTES + PAGES * JPEG_BYTES
 
 
 def check_limit(field: str, count: int, limit: int, unit: str) -> None:

@@ -26,7 +26,7 @@ from taletorium.v1 import page_pb2 as taletorium_dot_v1_dot_page__pb2
 from taletorium.v1 import tale_pb2 as taletorium_dot_v1_dot_tale__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataletorium/v1/render.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\x1a\x18taletorium/v1/tale.proto\"5\n\x10RenderSvgRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11RenderSvgResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\":\n\x15RenderPortraitRequest\x12!\n\x04node\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Node\"%\n\x16RenderPortraitResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\"a\n\x11RenderBookRequest\x12!\n\x04tale\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Tale\x12)\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.taletorium.v1.BookFormat\"6\n\x12RenderBookResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\nmedia_type\x18\x02 \x01(\t\"5\n\x10PaintPageRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11PaintPageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x32\xe3\x02\n\rRenderService\x12N\n\tRenderSvg\x12\x1f.taletorium.v1.RenderSvgRequest\x1a .taletorium.v1.RenderSvgResponse\x12]\n\x0eRenderPortrait\x12$.taletorium.v1.RenderPortraitRequest\x1a%.taletorium.v1.RenderPortraitResponse\x12S\n\nRenderBook\x12 .taletorium.v1.RenderBookRequest\x1a!.taletorium.v1.RenderBookResponse0\x01\x12N\n\tPaintPage\x12\x1f.taletorium.v1.PaintPageRequest\x1a .taletorium.v1.PaintPageResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ataletorium/v1/render.proto\x12\rtaletorium.v1\x1a\x18taletorium/v1/page.proto\x1a\x18taletorium/v1/tale.proto\"5\n\x10RenderSvgRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\" \n\x11RenderSvgResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\":\n\x15RenderPortraitRequest\x12!\n\x04node\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Node\"%\n\x16RenderPortraitResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t\"t\n\x11RenderBookRequest\x12!\n\x04tale\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Tale\x12)\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.taletorium.v1.BookFormat\x12\x11\n\tpaintings\x18\x03 \x03(\x0c\"6\n\x12RenderBookResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x12\n\nmedia_type\x18\x02 \x01(\t\"k\n\x10PaintPageRequest\x12!\n\x04page\x18\x01 \x01(\x0b\x32\x13.taletorium.v1.Page\x12\x15\n\rearlier_texts\x18\x02 \x03(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x0f\n\x07\x61s_jpeg\x18\x04 \x01(\x08\".\n\x11PaintPageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x12\x0c\n\x04jpeg\x18\x02 \x01(\x0c\x32\xe3\x02\n\rRenderService\x12N\n\tRenderSvg\x12\x1f.taletorium.v1.RenderSvgRequest\x1a .taletorium.v1.RenderSvgResponse\x12]\n\x0eRenderPortrait\x12$.taletorium.v1.RenderPortraitRequest\x1a%.taletorium.v1.RenderPortraitResponse\x12S\n\nRenderBook\x12 .taletorium.v1.RenderBookRequest\x1a!.taletorium.v1.RenderBookResponse0\x01\x12N\n\tPaintPage\x12\x1f.taletorium.v1.PaintPageRequest\x1a .taletorium.v1.PaintPageResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,13 +42,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RENDERPORTRAITRESPONSE']._serialized_start=246
   _globals['_RENDERPORTRAITRESPONSE']._serialized_end=283
   _globals['_RENDERBOOKREQUEST']._serialized_start=285
-  _globals['_RENDERBOOKREQUEST']._serialized_end=382
-  _globals['_RENDERBOOKRESPONSE']._serialized_start=384
-  _globals['_RENDERBOOKRESPONSE']._serialized_end=438
-  _globals['_PAINTPAGEREQUEST']._serialized_start=440
-  _globals['_PAINTPAGEREQUEST']._serialized_end=493
-  _globals['_PAINTPAGERESPONSE']._serialized_start=495
-  _globals['_PAINTPAGERESPONSE']._serialized_end=527
-  _globals['_RENDERSERVICE']._serialized_start=530
-  _globals['_RENDERSERVICE']._serialized_end=885
+  _globals['_RENDERBOOKREQUEST']._serialized_end=401
+  _globals['_RENDERBOOKRESPONSE']._serialized_start=403
+  _globals['_RENDERBOOKRESPONSE']._serialized_end=457
+  _globals['_PAINTPAGEREQUEST']._serialized_start=459
+  _globals['_PAINTPAGEREQUEST']._serialized_end=566
+  _globals['_PAINTPAGERESPONSE']._serialized_start=568
+  _globals['_PAINTPAGERESPONSE']._serialized_end=614
+  _globals['_RENDERSERVICE']._serialized_start=617
+  _globals['_RENDERSERVICE']._serialized_end=972
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,10 @@
 isort:skip_file
 The internal service that turns a page into a picture."""
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from taletorium.v1 import page_pb2 as _page_pb2
 from taletorium.v1 import tale_pb2 as _tale_pb2
 import builtins as _builtins
@@ -108,21 +110,27 @@ class RenderBookRequest(_message.Message):
 
     TALE_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
+    PAINTINGS_FIELD_NUMBER: _builtins.int
     format: _tale_pb2.BookFormat.ValueType
     """What to make of it."""
     @_builtins.property
     def tale(self) -> _tale_pb2.Tale:
         """With all its pages."""
 
+    @_builtins.property
+    def paintings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """A JPEG file for each page. With none, the book has the doodles alone."""
+
     def __init__(
         self,
         *,
         tale: _tale_pb2.Tale | None = ...,
         format: _tale_pb2.BookFormat.ValueType = ...,
+        paintings: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tale", b"tale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "tale", b"tale"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "paintings", b"paintings", "tale", b"tale"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -157,18 +165,32 @@ class PaintPageRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PAGE_FIELD_NUMBER: _builtins.int
+    EARLIER_TEXTS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    AS_JPEG_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    """The same for all of a tale's pages, so that a place keeps its look."""
+    as_jpeg: _builtins.bool
+    """Whether to answer with `jpeg`, and not with `png`."""
     @_builtins.property
     def page(self) -> _page_pb2.Page:
         """The page, with its nodes' boxes and strokes."""
+
+    @_builtins.property
+    def earlier_texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words of up to four pages before it, oldest first."""
 
     def __init__(
         self,
         *,
         page: _page_pb2.Page | None = ...,
+        earlier_texts: _abc.Iterable[_builtins.str] | None = ...,
+        seed: _builtins.int = ...,
+        as_jpeg: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page", b"page"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_jpeg", b"as_jpeg", "earlier_texts", b"earlier_texts", "page", b"page", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -179,16 +201,20 @@ class PaintPageResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PNG_FIELD_NUMBER: _builtins.int
+    JPEG_FIELD_NUMBER: _builtins.int
     png: _builtins.bytes
     """A PNG file."""
+    jpeg: _builtins.bytes
+    """A JPEG file."""
     def __init__(
         self,
         *,
         png: _builtins.bytes = ...,
+        jpeg: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["png", b"png"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["jpeg", b"jpeg", "png", b"png"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -83,7 +83,7 @@ class RenderServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PaintPage(self, request, context):
-        """Paints a page as PNG. This version has no painter, and answers UNIMPLEMENTED.
+        """Paints a page. The same request gives the same painting.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,7 +40,7 @@ class RenderServiceStub:
     RenderBook: _grpc.UnaryStreamMultiCallable[_render_pb2.RenderBookRequest, _render_pb2.RenderBookResponse]
     """Binds a tale into a book, and streams the file in pieces."""
     PaintPage: _grpc.UnaryUnaryMultiCallable[_render_pb2.PaintPageRequest, _render_pb2.PaintPageResponse]
-    """Paints a page as PNG. This version has no painter, and answers UNIMPLEMENTED."""
+    """Paints a page. The same request gives the same painting."""
 
 @_typing.type_check_only
 class RenderServiceAsyncStub(RenderServiceStub):
@@ -54,7 +54,7 @@ class RenderServiceAsyncStub(RenderServiceStub):
     RenderBook: _aio.UnaryStreamMultiCallable[_render_pb2.RenderBookRequest, _render_pb2.RenderBookResponse]  # type: ignore[assignment]
     """Binds a tale into a book, and streams the file in pieces."""
     PaintPage: _aio.UnaryUnaryMultiCallable[_render_pb2.PaintPageRequest, _render_pb2.PaintPageResponse]  # type: ignore[assignment]
-    """Paints a page as PNG. This version has no painter, and answers UNIMPLEMENTED."""
+    """Paints a page. The same request gives the same painting."""
 
 class RenderServiceServicer(metaclass=_abc_1.ABCMeta):
     """Makes pictures of pages."""
@@ -89,6 +89,6 @@ class RenderServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _render_pb2.PaintPageRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_render_pb2.PaintPageResponse, _abc.Awaitable[_render_pb2.PaintPageResponse]]:
-        """Paints a page as PNG. This version has no painter, and answers UNIMPLEMENTED."""
+        """Paints a page. The same request gives the same painting."""
 
 def add_RenderServiceServicer_to_server(servicer: RenderServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

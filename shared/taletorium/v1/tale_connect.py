@@ -118,7 +118,7 @@ class TaleService(Protocol):
 
     async def get_picture(self, request: GetPictureRequest, ctx: RequestContext[GetPictureRequest, GetPictureResponse], /) -> GetPictureResponse:
         """
-        Gets a page's picture.
+        Gets a page's picture. A painting that is not stored yet is painted first.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -709,7 +709,7 @@ class TaleServiceClient(ConnectClient):
         timeout_ms: int | None = None,
     ) -> GetPictureResponse:
         """
-        Gets a page's picture.
+        Gets a page's picture. A painting that is not stored yet is painted first.
         """
         return await self.execute_unary(
             request=request,
@@ -944,7 +944,7 @@ class TaleServiceSync(Protocol):
 
     def get_picture(self, request: GetPictureRequest, ctx: RequestContext[GetPictureRequest, GetPictureResponse], /) -> GetPictureResponse:
         """
-        Gets a page's picture.
+        Gets a page's picture. A painting that is not stored yet is painted first.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -1533,7 +1533,7 @@ class TaleServiceClientSync(ConnectClientSync):
         timeout_ms: int | None = None,
     ) -> GetPictureResponse:
         """
-        Gets a page's picture.
+        Gets a page's picture. A painting that is not stored yet is painted first.
         """
         return self.execute_unary(
             request=request,

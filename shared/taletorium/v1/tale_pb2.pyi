@@ -32,7 +32,9 @@ class _PictureStyleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PictureS
     PICTURE_STYLE_DOODLE: _PictureStyle.ValueType  # 1
     """The doodles, as SVG."""
     PICTURE_STYLE_PAINTING: _PictureStyle.ValueType  # 2
-    """A painting, as PNG. This version has no painter, and answers UNIMPLEMENTED."""
+    """A painting, as PNG, of 1024 by 768 pixels."""
+    PICTURE_STYLE_PAINTING_JPEG: _PictureStyle.ValueType  # 3
+    """The same painting as JPEG, of 200 KB at most."""
 
 class PictureStyle(_PictureStyle, metaclass=_PictureStyleEnumTypeWrapper):
     """How a page is pictured."""
@@ -42,7 +44,9 @@ PICTURE_STYLE_UNSPECIFIED: PictureStyle.ValueType  # 0
 PICTURE_STYLE_DOODLE: PictureStyle.ValueType  # 1
 """The doodles, as SVG."""
 PICTURE_STYLE_PAINTING: PictureStyle.ValueType  # 2
-"""A painting, as PNG. This version has no painter, and answers UNIMPLEMENTED."""
+"""A painting, as PNG, of 1024 by 768 pixels."""
+PICTURE_STYLE_PAINTING_JPEG: PictureStyle.ValueType  # 3
+"""The same painting as JPEG, of 200 KB at most."""
 Global___PictureStyle: _TypeAlias = PictureStyle  # noqa: Y015
 
 class _BookFormat:
@@ -54,9 +58,9 @@ class _BookFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BookFormat
     BOOK_FORMAT_UNSPECIFIED: _BookFormat.ValueType  # 0
     """As BOOK_FORMAT_PDF."""
     BOOK_FORMAT_PDF: _BookFormat.ValueType  # 1
-    """A cover, and then a picture and its words on each page."""
+    """A cover, and then a painting and its words on each page."""
     BOOK_FORMAT_HTML: _BookFormat.ValueType  # 2
-    """One file that replays the drawing."""
+    """One file that replays the drawing, and then shows the painting."""
     BOOK_FORMAT_COLORING_PDF: _BookFormat.ValueType  # 3
     """A PDF of the bare doodles, to colour in."""
 
@@ -66,9 +70,9 @@ class BookFormat(_BookFormat, metaclass=_BookFormatEnumTypeWrapper):
 BOOK_FORMAT_UNSPECIFIED: BookFormat.ValueType  # 0
 """As BOOK_FORMAT_PDF."""
 BOOK_FORMAT_PDF: BookFormat.ValueType  # 1
-"""A cover, and then a picture and its words on each page."""
+"""A cover, and then a painting and its words on each page."""
 BOOK_FORMAT_HTML: BookFormat.ValueType  # 2
-"""One file that replays the drawing."""
+"""One file that replays the drawing, and then shows the painting."""
 BOOK_FORMAT_COLORING_PDF: BookFormat.ValueType  # 3
 """A PDF of the bare doodles, to colour in."""
 Global___BookFormat: _TypeAlias = BookFormat  # noqa: Y015
@@ -149,6 +153,7 @@ class TaleEvent(_message.Message):
     CHARACTER_REMOVED_FIELD_NUMBER: _builtins.int
     MOVE_UNDONE_FIELD_NUMBER: _builtins.int
     PAGE_PLANNED_FIELD_NUMBER: _builtins.int
+    PAGE_PAINTED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """From 1, without gaps. 0 marks a draft."""
     attempt_id: _builtins.str
@@ -189,6 +194,10 @@ class TaleEvent(_message.Message):
     def page_planned(self) -> _page_pb2.Plan:
         """Draft: what the page will tell. It comes before the first sentence."""
 
+    @_builtins.property
+    def page_painted(self) -> Global___PagePainted:
+        """A page's painting is ready. It is no draft, though it has no sequence, and goes only to watchers who ask for it."""
+
     def __init__(
         self,
         *,
@@ -204,12 +213,13 @@ class TaleEvent(_message.Message):
         character_removed: Global___CharacterRemoved | None = ...,
         move_undone: Global___MoveUndone | None = ...,
         page_planned: _page_pb2.Plan | None = ...,
+        page_painted: Global___PagePainted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_planned", b"page_planned", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_painted", b"page_painted", "page_planned", b"page_planned", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt_id", b"attempt_id", "attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_number", b"page_number", "page_planned", b"page_planned", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence", "sequence", b"sequence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt_id", b"attempt_id", "attempt_withdrawn", b"attempt_withdrawn", "character_moved", b"character_moved", "character_removed", b"character_removed", "doodle_added", b"doodle_added", "kind", b"kind", "move_undone", b"move_undone", "page_number", b"page_number", "page_painted", b"page_painted", "page_planned", b"page_planned", "page_started", b"page_started", "page_told", b"page_told", "sentence", b"sentence", "sequence", b"sequence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["page_started", "sentence", "attempt_withdrawn", "page_told", "doodle_added", "character_moved", "character_removed", "move_undone", "page_planned"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["page_started", "sentence", "attempt_withdrawn", "page_told", "doodle_added", "character_moved", "character_removed", "move_undone", "page_planned", "page_painted"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -244,6 +254,26 @@ class AttemptWithdrawn(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AttemptWithdrawn: _TypeAlias = AttemptWithdrawn  # noqa: Y015
+
+@_typing.final
+class PagePainted(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVISION_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    """The revision of the page that it shows. `GetPicture` has it until the page changes."""
+    def __init__(
+        self,
+        *,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PagePainted: _TypeAlias = PagePainted  # noqa: Y015
 
 @_typing.final
 class DoodleAdded(_message.Message):
@@ -607,19 +637,23 @@ class WatchTaleRequest(_message.Message):
 
     TALE_ID_FIELD_NUMBER: _builtins.int
     AFTER_SEQUENCE_FIELD_NUMBER: _builtins.int
+    PAINTINGS_FIELD_NUMBER: _builtins.int
     tale_id: _builtins.str
     """The tale."""
     after_sequence: _builtins.int
     """The last sequence that the caller has; 0 for the whole tale."""
+    paintings: Global___PictureStyle.ValueType
+    """With a painting's style, the last page is painted whenever it has changed, and `page_painted` says when it is done."""
     def __init__(
         self,
         *,
         tale_id: _builtins.str = ...,
         after_sequence: _builtins.int = ...,
+        paintings: Global___PictureStyle.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_sequence", b"after_sequence", "tale_id", b"tale_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_sequence", b"after_sequence", "paintings", b"paintings", "tale_id", b"tale_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1044,7 +1078,7 @@ class GetPictureResponse(_message.Message):
     data: _builtins.bytes
     """The file."""
     media_type: _builtins.str
-    """"image/svg+xml" or "image/png"."""
+    """"image/svg+xml", "image/png" or "image/jpeg"."""
     revision: _builtins.int
     """The revision of the page that it shows."""
     def __init__(

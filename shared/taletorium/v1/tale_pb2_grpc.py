@@ -227,7 +227,7 @@ class TaleServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetPicture(self, request, context):
-        """Gets a page's picture.
+        """Gets a page's picture. A painting that is not stored yet is painted first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

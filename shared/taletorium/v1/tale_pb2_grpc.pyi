@@ -62,7 +62,7 @@ class TaleServiceStub:
     UndoMove: _grpc.UnaryUnaryMultiCallable[_tale_pb2.UndoMoveRequest, _tale_pb2.UndoMoveResponse]
     """Takes back the latest move on the last page."""
     GetPicture: _grpc.UnaryUnaryMultiCallable[_tale_pb2.GetPictureRequest, _tale_pb2.GetPictureResponse]
-    """Gets a page's picture."""
+    """Gets a page's picture. A painting that is not stored yet is painted first."""
     ExportTale: _grpc.UnaryStreamMultiCallable[_tale_pb2.ExportTaleRequest, _tale_pb2.ExportTaleResponse]
     """Makes the tale into a book, and streams the file in pieces."""
     ShareTale: _grpc.UnaryUnaryMultiCallable[_tale_pb2.ShareTaleRequest, _tale_pb2.ShareTaleResponse]
@@ -110,7 +110,7 @@ class TaleServiceAsyncStub(TaleServiceStub):
     UndoMove: _aio.UnaryUnaryMultiCallable[_tale_pb2.UndoMoveRequest, _tale_pb2.UndoMoveResponse]  # type: ignore[assignment]
     """Takes back the latest move on the last page."""
     GetPicture: _aio.UnaryUnaryMultiCallable[_tale_pb2.GetPictureRequest, _tale_pb2.GetPictureResponse]  # type: ignore[assignment]
-    """Gets a page's picture."""
+    """Gets a page's picture. A painting that is not stored yet is painted first."""
     ExportTale: _aio.UnaryStreamMultiCallable[_tale_pb2.ExportTaleRequest, _tale_pb2.ExportTaleResponse]  # type: ignore[assignment]
     """Makes the tale into a book, and streams the file in pieces."""
     ShareTale: _aio.UnaryUnaryMultiCallable[_tale_pb2.ShareTaleRequest, _tale_pb2.ShareTaleResponse]  # type: ignore[assignment]
@@ -233,7 +233,7 @@ class TaleServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tale_pb2.GetPictureRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tale_pb2.GetPictureResponse, _abc.Awaitable[_tale_pb2.GetPictureResponse]]:
-        """Gets a page's picture."""
+        """Gets a page's picture. A painting that is not stored yet is painted first."""
 
     @_abc_1.abstractmethod
     def ExportTale(

@@ -30,7 +30,7 @@ SERVICE_CONFIG = {
 
 CHANNEL_OPTIONS = [
     ("grpc.service_config", json.dumps(SERVICE_CONFIG)),
-    ("grpc.per_rpc_retry_buffer_size", limits.BOOK_BYTES),  # a larger request is never retried
+    ("grpc.per_rpc_retry_buffer_size", limits.PAINTED_BOOK_BYTES),  # a larger request is never retried
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_receive_message_length", -1),
     ("grpc.initial_reconnect_backoff_ms", 100),

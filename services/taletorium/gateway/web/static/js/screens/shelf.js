@@ -1,9 +1,9 @@
 // Home: this device's tales, and the way to a new one.
 
 import { askToDelete } from "../dialogs/delete.js";
-import { loadPicture, loadTales } from "../tale/storage.js";
+import { loadPainting, loadPicture, loadTales } from "../tale/storage.js";
 import { bar, goTo, heading, smallButton } from "../ui/bar.js";
-import { button, html, icon, svgImage } from "../ui/dom.js";
+import { button, html, icon, imageAt, svgImage } from "../ui/dom.js";
 import { say } from "../ui/voice.js";
 
 const COVER_COLOURS = 5;
@@ -34,10 +34,12 @@ export async function shelfScreen() {
 
 /** A book's cover: its first picture above its title. */
 export async function cover(tale, tag, attributes) {
-  const picture = await loadPicture(tale.id, 1);
+  const [picture, painting] = await Promise.all([loadPicture(tale.id, 1), loadPainting(tale.id, 1)]);
+  const isPainted = painting && painting.revision === picture?.revision;
+  const image = isPainted ? imageAt(painting.url) : picture && svgImage(picture.svg);
   const colour = [...tale.id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COVER_COLOURS;
   const title = html("span", { class: "title" }, html("span", {}, tale.title));
-  const art = html("span", { class: "art" }, picture ? svgImage(picture.svg) : icon("star"));
+  const art = html("span", { class: "art" }, image ?? icon("star"));
   return html(tag, { class: `cover colour-${colour}`, ...attributes }, art, title);
 }
 

@@ -103,14 +103,14 @@ class TaleScreen {
   }
 
   #show() {
-    const { tale, draft, comingPage, pictures, isConnected, isGone } = this.#live;
+    const { tale, draft, comingPage, pictures, paintings, isConnected, isGone } = this.#live;
     const number = this.#number;
     const page = number === comingPage ? null : tale.pages[number - 1];
     const canChange = Boolean(page) && number === this.#lastNumber && !isGone;
     if (page)
       this.#sheet.showPage(
         page,
-        pictures.of(number),
+        { picture: pictures.of(number), painting: paintings.of(page) },
         number === tale.pages.length ? tale.outbox : [],
         canChange ? this.#tool : "look",
       );

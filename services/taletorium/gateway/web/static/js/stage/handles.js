@@ -94,7 +94,7 @@ export class Handles {
 
   #hold(id, box) {
     this.#held = { id, box };
-    this.#picture.place(id, box);
+    this.#picture.carry(id, box);
     this.#fit(this.#handles.get(id).button, box);
   }
 

@@ -23,6 +23,10 @@ export function hop(doodle) {
   doodle.animate({ translate: ["0 0", "0 -16px", "0 0"] }, { duration: 420, easing: "ease-out", composite: "add" });
 }
 
+export async function swell(part) {
+  if (!prefersStillness()) await part.animate({ scale: [1, 1.08, 1] }, { duration: 420, easing: "ease-out" }).finished;
+}
+
 function drawDoodle(doodle, start) {
   const shapes = [...doodle.querySelectorAll(":not(g, title)")];
   const lines = shapes.filter((shape) => shape.getAttribute("fill") === "none");

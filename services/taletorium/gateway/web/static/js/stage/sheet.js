@@ -54,25 +54,25 @@ export class Sheet {
     if (this.#page) hush();
     this.#page = this.#telling = null;
     this.#words.show(sentences.join(" "));
-    this.#showPicture(undefined, [], "look");
+    this.#showPicture({}, [], "look");
   }
 
-  showPage(page, picture, outbox, tool) {
+  showPage(page, { picture, painting }, outbox, tool) {
     const isNew = page.toldAt !== this.#telling;
     const { number, text, toldAt } = this.#before ?? {};
     const isRepeat = page.number === number && page.text === text && page.toldAt !== toldAt;
     [this.#page, this.#before, this.#telling] = [page, page, page.toldAt];
     this.#words.show(page.text);
     // A picture from before the page was told again is of other words.
-    this.#showPicture(picture?.revision >= page.toldAt ? picture : undefined, outbox, tool);
+    this.#showPicture(picture?.revision >= page.toldAt ? { picture, painting } : {}, outbox, tool);
     if (!isNew || this.#drawing.isOpen) return;
     if (isRepeat) notify(SAME_WORDS, "again");
     if (isMuted()) hush();
     else this.#readAloud(isRepeat ? SAME_WORDS : tool !== "look" && !page.isEnding && HINTS[page.number - 1]);
   }
 
-  #showPicture(picture, outbox, tool) {
-    this.#handles.show(this.#picture.show(picture, this.#telling, outbox), tool);
+  #showPicture({ picture, painting }, outbox, tool) {
+    this.#handles.show(this.#picture.show(picture, painting, this.#telling, outbox), tool);
     this.#waiting.hidden = Boolean(picture) || this.#drawing.isOpen;
     this.#listen.hidden = !this.#page || this.#drawing.isOpen;
     this.text.hidden = this.#handles.element.hidden = this.#drawing.isOpen;

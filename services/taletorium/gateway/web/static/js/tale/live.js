@@ -3,6 +3,7 @@
 import { call, newRequestId, stream } from "../api/connect.js";
 import { patiently } from "../api/retry.js";
 import { applyEvent } from "./events.js";
+import { Paintings } from "./paintings.js";
 import { Pictures } from "./pictures.js";
 import { updateTale } from "./storage.js";
 import { watch } from "./watch.js";
@@ -27,6 +28,7 @@ export class LiveTale extends EventTarget {
     super();
     this.tale = tale;
     this.pictures = new Pictures(tale, signal);
+    this.paintings = new Paintings(tale, signal, () => this.#changed());
     this.#signal = signal;
   }
 
@@ -102,6 +104,7 @@ export class LiveTale extends EventTarget {
     let sentences = 0;
     return (event) => {
       const { attemptId, pageNumber } = event;
+      if (event.pagePainted) return void this.paintings.bring(pageNumber, Number(event.pagePainted.revision));
       if (event.pageTold || event.attemptWithdrawn) {
         this.#finishedAttempts.add(attemptId);
         if (event.pageTold || this.draft?.attemptId === attemptId) this.draft = null;

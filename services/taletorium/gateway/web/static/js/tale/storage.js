@@ -1,10 +1,13 @@
 // This device's tales and their pictures, in IndexedDB.
 
+const KEYS = { tales: "id", pictures: ["taleId", "number"], paintings: ["taleId", "number"] };
+
 const database = new Promise((resolve, reject) => {
-  const opening = indexedDB.open("taletorium", 1);
+  const opening = indexedDB.open("taletorium", 2);
   opening.onupgradeneeded = () => {
-    opening.result.createObjectStore("tales", { keyPath: "id" });
-    opening.result.createObjectStore("pictures", { keyPath: ["taleId", "number"] });
+    for (const [name, keyPath] of Object.entries(KEYS)) {
+      if (!opening.result.objectStoreNames.contains(name)) opening.result.createObjectStore(name, { keyPath });
+    }
   };
   opening.onsuccess = () => resolve(opening.result);
   opening.onerror = () => reject(opening.error);
@@ -24,6 +27,8 @@ export const loadTale = (id) => inStore("tales", "readonly", (tales) => tales.ge
 export const saveTale = (tale) => inStore("tales", "readwrite", (tales) => tales.put(tale));
 export const loadPicture = (taleId, number) => inStore("pictures", "readonly", (all) => all.get([taleId, number]));
 export const savePicture = (picture) => inStore("pictures", "readwrite", (all) => all.put(picture));
+export const loadPainting = (taleId, number) => inStore("paintings", "readonly", (all) => all.get([taleId, number]));
+export const savePainting = (painting) => inStore("paintings", "readwrite", (all) => all.put(painting));
 
 /** A tale that another tab has deleted stays deleted. */
 export const updateTale = (tale) =>
@@ -38,6 +43,8 @@ export async function shelvedTale(id = "") {
 }
 
 export async function forgetTale(id) {
-  await inStore("pictures", "readwrite", (all) => all.delete(IDBKeyRange.bound([id, 0], [id, Infinity])));
+  for (const name of ["pictures", "paintings"]) {
+    await inStore(name, "readwrite", (all) => all.delete(IDBKeyRange.bound([id, 0], [id, Infinity])));
+  }
   await inStore("tales", "readwrite", (tales) => tales.delete(id));
 }

@@ -2,6 +2,7 @@
 
 import { ApiError, stream } from "../api/connect.js";
 import { backOff, isLost } from "../api/retry.js";
+import { PAINTING_STYLE } from "./paintings.js";
 
 // A connection that died quietly looks like a quiet tale, so a silent one is opened anew.
 const SILENCE_MS = 30_000;
@@ -29,7 +30,7 @@ export async function watch(tale, signal, { newReader, onConnection }) {
     let silence = setTimeout(reopen, SILENCE_MS);
     try {
       const read = newReader();
-      const request = { taleId: tale.id, afterSequence: tale.sequence };
+      const request = { taleId: tale.id, afterSequence: tale.sequence, paintings: PAINTING_STYLE };
       for await (const { event } of stream("WatchTale", request, tale, connection.signal)) {
         clearTimeout(silence);
         silence = setTimeout(reopen, SILENCE_MS);

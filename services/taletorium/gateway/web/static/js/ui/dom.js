@@ -13,9 +13,10 @@ export const svg = (tag, attributes, ...children) => filled(document.createEleme
 export const icon = (name) =>
   svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `art/icons.svg#${name}` }));
 
+export const imageAt = (src, alt = "") => html("img", { src, alt, draggable: "false" });
+
 /** An SVG document as an image, in which nothing can run. */
-export const svgImage = (text, alt = "") =>
-  html("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}`, alt, draggable: "false" });
+export const svgImage = (text, alt) => imageAt(`data:image/svg+xml,${encodeURIComponent(text)}`, alt);
 
 /** A big button with a picture, which is an icon's name or an element, above its label. */
 export function button(picture, label, press, attributes = {}) {
