@@ -81,17 +81,27 @@ def draw_backdrop(svg: Element, setting: Setting) -> None:
 
 
 def draw_shadows(svg: Element, page: Page) -> None:
-    """A patch under each doodle that stands on the ground. One that rests on another, or lies flat, has none."""
     place = _place(shown_setting(page))
-    for node in page.nodes:
-        box, middle = node.box, (node.box.x0 + node.box.x1) / 2
+    for node in standing_nodes(page):
+        box, is_ashore = node.box, place.sandbank and not floats(node)
+        color = _in_this_light(place.sandbank if is_ashore else place.shadow, page.setting, place)
+        radius = (0.8 if is_ashore else 0.46) * (box.x1 - box.x0) * WIDTH
+        shape = {"cx": (box.x0 + box.x1) / 2 * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 22)}
+        SubElement(svg, "ellipse", {name: f"{value:.0f}" for name, value in shape.items()}, fill=color)
+
+
+def standing_nodes(page: Page) -> list[Node]:
+    """Those on the ground, but for any that rests on another or lies flat."""
+
+    def stands(box: Box) -> bool:
         is_borne = any(_bears(other.box, box) for other in page.nodes)
-        if box.y1 > HORIZON_SHARE + 0.04 and box.y0 < box.y1 - (box.x1 - box.x0) / 2 and not is_borne:
-            is_ashore = place.sandbank and node.category not in _TABLES["afloat"]
-            color = _in_this_light(place.sandbank if is_ashore else place.shadow, page.setting, place)
-            radius = (0.8 if is_ashore else 0.46) * (box.x1 - box.x0) * WIDTH
-            shape = {"cx": middle * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 22)}
-            SubElement(svg, "ellipse", {name: f"{value:.0f}" for name, value in shape.items()}, fill=color)
+        return box.y1 > HORIZON_SHARE + 0.04 and box.y0 < box.y1 - (box.x1 - box.x0) / 2 and not is_borne
+
+    return [node for node in page.nodes if stands(node.box)]
+
+
+def floats(node: Node) -> bool:
+    return node.category in _TABLES["afloat"]
 
 
 def _bears(other: Box, box: Box) -> bool:

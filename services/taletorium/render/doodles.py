@@ -18,25 +18,35 @@ PEN_WASH, NODE_WASH, PART_WASH = 0.3, 0.6, 0.76
 PALEST_PEN, PALEST_LINE, LINE_SHADE = 0.6, 0.5, 0.34
 GREYEST_PEN = 40  # the spread of red, green and blue below which a pen is a pencil
 MOST_PENS = 8
+ROUND_PEN = {"stroke-linecap": "round", "stroke-linejoin": "round"}
 # People leave the bottom of these open, for the ground to close.
 OPEN_BELOW = frozenset({"barn", "cactus", "castle", "church", "house", "mountain", "palm tree", "skyscraper", "tree"})
 
 
 def draw_doodle(svg: Element, node: Node, without_patch: bool = False) -> None:
     """Without its patch, the sea is a few ripples and a beach is its shells."""
-    group = SubElement(svg, "g", {"data-node": node.id, "stroke-linecap": "round", "stroke-linejoin": "round"})
+    group = SubElement(svg, "g", {"data-node": node.id} | ROUND_PEN)
     SubElement(group, "title").text = node.name
-    strokes = [stroke for stroke in shown_strokes(node) if not (without_patch and _is_patch(stroke))]
-    lines = [_on_canvas(stroke, node) for stroke in strokes]
+    strokes = strokes_of(node, without_patch)
+    lines = [line_of(stroke, node) for stroke in strokes]
     # Told by its strokes and not by its kind, so that a stored doodle keeps its look when its kind gains a figure.
     has_parts = without_patch or (not node.drawn_by_child and any(stroke.color_hex for stroke in strokes))
     for outline, color in _part_washes(node, strokes, lines) if has_parts else _pen_washes(node, lines):
-        SubElement(group, "path", d=_path(outline), fill=color)
+        SubElement(group, "path", d=path_of(outline), fill=color)
+    draw_lines(group, node, strokes)
+
+
+def strokes_of(node: Node, without_patch: bool) -> list[Stroke]:
+    return [stroke for stroke in shown_strokes(node) if not (without_patch and _is_patch(stroke))]
+
+
+def draw_lines(group: Element, node: Node, strokes: list[Stroke], shade: float = LINE_SHADE) -> None:
+    """`shade` is how much darker a line is than its colour. A child's keeps its pen's."""
     side = max((node.box.x1 - node.box.x0) * WIDTH, (node.box.y1 - node.box.y0) * HEIGHT)
     width = node.weight * min(4.6, 1.3 + side / 110)
-    for line, stroke in zip(lines, strokes, strict=True):
-        pen = {"stroke": _line_color(stroke, node), "stroke-width": f"{width:.1f}"}
-        SubElement(group, "path", {"d": _path(line), "fill": "none"} | pen)
+    for stroke in strokes:
+        pen = {"stroke": _line_color(stroke, node, shade), "stroke-width": f"{width:.1f}"}
+        SubElement(group, "path", {"d": path_of(line_of(stroke, node)), "fill": "none"} | pen)
     if not node.drawn_by_child and built_as(node.drawn_as or node.kind, node.category) == PLACEHOLDER:
         _label(group, node)
 
@@ -45,11 +55,11 @@ def _is_patch(stroke: Stroke) -> bool:
     return (stroke.x[0], stroke.y[0]) == (stroke.x[-1], stroke.y[-1]) and max(stroke.x) - min(stroke.x) > GRID / 2
 
 
-def _line_color(stroke: Stroke, node: Node) -> str:
+def _line_color(stroke: Stroke, node: Node, shade: float) -> str:
     color = _color(stroke, node)
     if stroke.feature:
         return color
-    return _dark(color, PALEST_PEN) if node.drawn_by_child else _dark(_blend(color, 0, LINE_SHADE), PALEST_LINE)
+    return _dark(color, PALEST_PEN) if node.drawn_by_child else _dark(_blend(color, 0, shade), PALEST_LINE)
 
 
 def _part_washes(node: Node, strokes: list[Stroke], lines: list[Line]) -> Iterator[tuple[Line, str]]:
@@ -67,7 +77,7 @@ def _pen_washes(node: Node, lines: list[Line]) -> Iterator[tuple[Line, str]]:
         pens.setdefault(_color(stroke, node), []).append(line)
     widest_first = sorted(pens, key=lambda pen: -np.ptp(np.concatenate(pens[pen]), axis=0).prod())
     if node.category in OPEN_BELOW:
-        lines = [*lines, _on_canvas(Stroke(x=[0, GRID], y=[GRID, GRID]), node)]
+        lines = [*lines, line_of(Stroke(x=[0, GRID], y=[GRID, GRID]), node)]
     for number, pen in enumerate(widest_first[:MOST_PENS]):
         is_pencil = node.drawn_by_child and np.ptp(list(bytes.fromhex(pen[1:]))) < GREYEST_PEN
         wash = PAPER if is_pencil else _blend(pen, 255, 1 - (PEN_WASH if node.drawn_by_child else NODE_WASH))
@@ -78,15 +88,19 @@ def _color(stroke: Stroke, node: Node) -> str:
     return stroke.color_hex or node.color_hex or INK
 
 
-def _on_canvas(stroke: Stroke, node: Node) -> Line:
+def line_of(stroke: Stroke, node: Node) -> Line:
+    return on_canvas(np.column_stack([stroke.x, stroke.y]), node)
+
+
+def on_canvas(points: Line, node: Node) -> Line:
+    """From the node's grid to its box."""
     box = node.box
     left, right = (box.x1, box.x0) if node.flipped else (box.x0, box.x1)
-    shares = np.column_stack([stroke.x, stroke.y]) / GRID
-    line: Line = (shares * [right - left, box.y1 - box.y0] + [left, box.y0]) * [WIDTH, HEIGHT]
+    line: Line = (points / GRID * [right - left, box.y1 - box.y0] + [left, box.y0]) * [WIDTH, HEIGHT]
     return line
 
 
-def _path(line: Line) -> str:
+def path_of(line: Line) -> str:
     """The closing `h0` makes a lone point show as a dot."""
     return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in line.tolist()) + "h0"
 

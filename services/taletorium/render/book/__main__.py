@@ -15,7 +15,7 @@ NICENESS = 5
 
 
 def bind(request: RenderBookRequest) -> bytes:
-    contents = contents_of(request.tale)
+    contents = contents_of(request.tale, request.paintings)
     if request.format == BOOK_FORMAT_HTML:
         return html_book(contents)
     if request.format == BOOK_FORMAT_COLORING_PDF:

@@ -21,7 +21,7 @@ def _bare(picture: Picture) -> Picture:
     for element in svg.iter():
         _repaint(element, "stroke", INK)
         _repaint(element, "fill", INK if element.tag.endswith("}text") else PAPER)
-    return replace(picture, svg=tostring(svg, encoding="unicode"))
+    return replace(picture, svg=tostring(svg, encoding="unicode"), painting="")
 
 
 def _repaint(element: Element, attribute: str, color: str) -> None:

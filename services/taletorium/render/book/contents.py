@@ -1,7 +1,10 @@
 """What goes into a book, whatever its format."""
 
+from base64 import b64encode
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from taletorium.render.description import describe
 from taletorium.render.svg import page_svg, portrait_svg
@@ -18,6 +21,8 @@ class Picture:
     """Empty for one of the cast who is on no page yet."""
     description: str
     text: str
+    painting: str = ""
+    """A data URL, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +33,16 @@ class Contents:
     has_ended: bool
 
 
-def contents_of(tale: Tale) -> Contents:
-    pages = [Picture(page_svg(page), describe(page), page.text) for page in tale.pages]
+def contents_of(tale: Tale, paintings: Sequence[bytes] = ()) -> Contents:
+    pages = [
+        Picture(page_svg(page), describe(page), page.text, _url_of(jpeg) if jpeg else "")
+        for page, jpeg in zip_longest(tale.pages, paintings)
+    ]
     return Contents(tale.title, _cast(tale), pages, has_ended=any(page.is_ending for page in tale.pages[-1:]))
+
+
+def _url_of(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
 
 
 def _cast(tale: Tale) -> list[Picture]:

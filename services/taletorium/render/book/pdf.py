@@ -2,13 +2,14 @@
 
 import json
 import unicodedata
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import typst
 from fontTools.ttLib import TTFont
 
-from taletorium.render.book.contents import Contents
+from taletorium.render.backdrop import HEIGHT, WIDTH
+from taletorium.render.book.contents import Contents, Picture
 
 FOLDER = Path(__file__).parent
 MOST_NAMED_CHARACTERS = 8
@@ -17,8 +18,18 @@ MOST_NAMED_CHARACTERS = 8
 def pdf_book(contents: Contents, is_for_coloring: bool = False) -> bytes:
     """The words reach the template as JSON strings, so none of them is ever read as markup."""
     fonts = typst.Fonts(include_embedded_fonts=False, font_paths=[FOLDER / "fonts"])
+    contents = replace(contents, pages=[*map(_painted, contents.pages)])
     book = asdict(contents) | {"is_for_coloring": is_for_coloring, "note": _note(_unprintable(contents, fonts))}
     return typst.compile(FOLDER / "book.typ", font_paths=fonts, sys_inputs={"book": json.dumps(book)})
+
+
+def _painted(picture: Picture) -> Picture:
+    """Inside an SVG, a JPEG file is passed on as it is. Typst would keep every pixel of a bare one in memory."""
+    if not picture.painting:
+        return picture
+    image = f'<image width="{WIDTH}" height="{HEIGHT}" href="{picture.painting}"/>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{image}</svg>'
+    return replace(picture, svg=svg, painting="")
 
 
 def _unprintable(contents: Contents, fonts: typst.Fonts) -> list[int]:

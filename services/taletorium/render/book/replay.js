@@ -1,4 +1,5 @@
-// Draws a sheet's doodles line by line when it comes into view. Without this script, the pictures are simply there.
+// Draws a sheet's doodles line by line when it comes into view, and then fades in its painting.
+// Without this script, the pictures are simply there.
 const PIXELS_A_MILLISECOND = 1.6;
 const LONGEST_MILLISECONDS = 6000;
 
@@ -22,6 +23,8 @@ function replay(sheet) {
     }
     for (const wash of washes) wash.animate([{ opacity: 0, offset: 0 }], { delay, duration: 450, fill: "backwards" });
   }
+  const fading = { delay: delay + 450, duration: 1200, fill: "backwards" };
+  sheet.querySelector(".painting")?.animate([{ opacity: 0, offset: 0 }], fading);
 }
 
 const arrivals = new IntersectionObserver(

@@ -1,0 +1,84 @@
+"""One node in paint: its sprite, shaded and lit by the setting, under its lines."""
+
+from functools import cache
+from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageColor
+from shapely.affinity import translate
+
+from taletorium.render.backdrop import HEIGHT, WIDTH
+from taletorium.render.colorist.sprite import Sprite
+from taletorium.render.doodles import ROUND_PEN, draw_lines, line_of, on_canvas, path_of
+from taletorium.render.painting.layers import Layer, rasterize
+from taletorium.render.setting.scenery import Light
+from taletorium.v1.page_pb2 import Node, Stroke
+
+MARGIN = 12  # room for the thickest line
+LINE_SHADE = 0.52
+SHADE, SHEEN = np.array([0.84, 0.79, 0.86]), np.array([255, 250, 225])  # a shade is cool, and a sheen warm
+SHADE_DEPTH, SHEEN_DEPTH = 0.17, 0.07  # in shares of a patch's thickness
+DEEPEST_SHADE, THINNEST_SHADED = 22, 9  # in pixels
+MOST_SHADED = 40
+
+
+def paint_figure(node: Node, strokes: list[Stroke], sprite: Sprite, light: Light) -> Layer:
+    group = Element("g", ROUND_PEN | {"fill-rule": "evenodd"})
+    for number, patch in enumerate(sprite.patches):
+        area = shapely.transform(patch.area, lambda points: on_canvas(points, node))
+        _fill(group, area, patch.color)
+        if number < MOST_SHADED:
+            _shade(group, area, patch.color, light)
+    for stroke in strokes:
+        if stroke.feature and len(stroke.x) > 2 and (stroke.x[0], stroke.y[0]) == (stroke.x[-1], stroke.y[-1]):
+            SubElement(group, "path", d=path_of(line_of(stroke, node)), fill=stroke.color_hex or node.color_hex)
+    draw_lines(group, node, strokes, LINE_SHADE)
+    return in_light(rasterize(group, node.box, MARGIN), light)
+
+
+def in_light(layer: Layer, light: Light) -> Layer:
+    """With the paper's grain too, which starts from the layer's own corner, so that it moves with a figure."""
+    size = layer.image.size
+    tint = Image.new("RGBA", size, (*(round(255 * share) for share in light.tint), 255))
+    grained = ImageChops.multiply(layer.image, _paper().crop((0, 0, *size)))
+    return Layer(ImageChops.multiply(grained, tint), layer.left, layer.top)
+
+
+def _shade(group: Element, area: shapely.Geometry, color: str, light: Light) -> None:
+    """A crescent of shade on the side away from the light, and a thin one of sheen on the other."""
+    area = shapely.make_valid(area, method="structure", keep_collapsed=False)
+    thickness = 4 * area.area / (area.length or 1)
+    if thickness < THINNEST_SHADED:
+        return
+    towards_light = np.array([np.copysign(0.7, light.direction), -0.7])
+    paint = np.array(ImageColor.getrgb(color))
+    crescents = (
+        (-min(SHEEN_DEPTH * thickness, DEEPEST_SHADE / 2), paint + (SHEEN - paint) * 0.28),
+        (min(SHADE_DEPTH * thickness, DEEPEST_SHADE), paint * SHADE),
+    )
+    for depth, rgb in crescents:
+        _fill(group, shapely.difference(area, translate(area, *towards_light * depth)), _hex(rgb))
+
+
+def _fill(group: Element, area: shapely.Geometry, color: str) -> None:
+    rings = shapely.get_rings(shapely.get_parts(area))
+    SubElement(group, "path", d="".join(path_of(shapely.get_coordinates(ring)) for ring in rings), fill=color)
+
+
+def _hex(rgb: NDArray[np.float64]) -> str:
+    return "#" + bytes(round(value) for value in rgb).hex()
+
+
+@cache
+def _paper() -> Image.Image:
+    """What paint is multiplied by: blotches where a wash dried unevenly, and the tooth of the paper."""
+    random, size = np.random.default_rng(0), (2 * WIDTH, HEIGHT + 2 * MARGIN + 2)
+
+    def noise(cell: int) -> NDArray[np.float32]:
+        coarse = random.standard_normal((size[1] // cell + 1, size[0] // cell + 1), dtype=np.float32)
+        return np.asarray(Image.fromarray(coarse).resize(size, Image.Resampling.BICUBIC))
+
+    paper = 249 + 2.6 * noise(36) + 1.6 * noise(9) + 2.4 * noise(2)
+    return Image.fromarray(paper.clip(0, 255).astype(np.uint8)).convert("RGBA")
