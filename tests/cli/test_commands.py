@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from processes import BOAT, BOAT_FILE, ROOT, SECRET_KEY, run
+from processes import BOAT, BOAT_FILE, ENVIRONMENT, ROOT, SECRET_KEY, run
 from taletorium.cli.tell import parse_cast
 from taletorium.shared.catalogue import CATEGORIES
 from taletorium.shared.strokes import fit_to_grid
@@ -47,12 +47,14 @@ def test_tell_gives_six_pages_and_the_boat_joins_page_three(tmp_path):
     assert ElementTree.parse(tmp_path / "page-3.svg").find(f"*[@data-node='{boat['id']}']") is not None
 
 
-def test_draw_illustrates_each_file_alone_and_through_a_gateway(tmp_path, remote):
+def test_draw_illustrates_each_file_alone_and_through_a_gateway(tmp_path, remote, monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONPROFILEIMPORTTIME", "1")
     story = tmp_path / "fable.txt"
     story.write_text("The Hare\n\nA hare sat under a tree.\n\nThe damned wolf killed a sheep.\n")
     for folder, options in (("alone", []), ("remote", remote)):
         result = run("draw", story, "--out", tmp_path / folder, "--format", "json", *options)
         assert result.returncode == 0, result.stderr
+        assert "taletorium.cli.output" in result.stderr and "painter" not in result.stderr
         assert [path.name for path in (tmp_path / folder / "fable").iterdir()] == ["tale.json"]
         tale = json.loads((tmp_path / folder / "fable/tale.json").read_text())
         assert (tale["title"], len(tale["pages"])) == ("The Hare", 2)
@@ -67,6 +69,16 @@ def test_draw_writes_only_the_books_that_are_asked_for(tmp_path, remote):
     assert result.returncode == 0, result.stderr
     starts = {path.name: path.read_bytes()[:5] for path in (tmp_path / "the-kite").iterdir()}
     assert starts == {"book.pdf": b"%PDF-", "coloring-book.pdf": b"%PDF-", "book.html": b"<!doc"}
+
+
+def test_png_is_a_painting_for_each_page(tmp_path):
+    (tmp_path / "hare.txt").write_text("A hare sat under a tree.\n\nThe hare slept.\n")
+    (tmp_path / "hare").mkdir()
+    (tmp_path / "hare/page-3.png").write_text("from a longer tale")
+    result = run("draw", tmp_path / "hare.txt", "--out", tmp_path, "--format", "png")
+    assert result.returncode == 0, result.stderr
+    starts = {path.name: path.read_bytes()[:4] for path in (tmp_path / "hare").iterdir()}
+    assert starts == {"page-1.png": b"\x89PNG", "page-2.png": b"\x89PNG"}
 
 
 def test_what_sketch_draws_recognize_names(remote):
@@ -90,7 +102,7 @@ def test_what_sketch_draws_recognize_names(remote):
         ("tell --title= --out {}/out", "title is empty"),
         ("tell --title Jam --cast Zoë --out {}/out", "Zoë the girl"),
         ("tell --title Jam --pages 301 --out {}/out", "--pages"),
-        ("tell --title Jam --format png --out {}/out", "cannot paint"),
+        ("tell --title Jam --format gif --out {}/out", "it takes json, svg, png"),
         ("tell --title Jam --format docx --out {}/out", "it takes json, svg, pdf, coloring, html"),
         ("tell --title Jam --doodle boat --out {}/out", "PAGE:FILE"),
         ("tell --title Jam --doodle 9:boat --out {}/out", "page 9"),

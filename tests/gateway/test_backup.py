@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from sqlalchemy import select
+from test_paintings import stored_paintings
 from test_released_tale import RELEASED
 
 from processes import Tale, run
@@ -12,6 +13,7 @@ from taletorium.gateway import schema
 from taletorium.gateway.backup import back_up, restore
 from taletorium.gateway.database import Database
 from taletorium.shared.errors import Refusal
+from taletorium.v1.tale_pb2 import PICTURE_STYLE_PAINTING_JPEG
 
 FORMAT_1 = RELEASED / "format-1.sqlite"
 
@@ -27,10 +29,11 @@ def test_a_serving_gateways_tales_come_back_and_go_on(replicas, tmp_path):
     page = tale.advance(text="Pip sat on a bench.", request_id="one")
     token = tale.ShareTale().guest_token
     tale.draw_boat()
-    as_backed_up = tale.read()
+    as_backed_up, painting = tale.read(), tale.GetPicture(page_number=1, style=PICTURE_STYLE_PAINTING_JPEG)
     assert run("backup", tmp_path / "monday.db", "--database", replicas[0].database).returncode == 0
     tale.DeleteTale()
     assert run("restore", tmp_path / "monday.db", "--database", replicas[0].database).stderr == "Tales restored: 1\n"
+    assert stored_paintings(tale) == [(1, painting.revision, painting.data)]
     guest = tale.at(replicas[1], token)
     assert guest.read() == as_backed_up
     assert guest.advance(text="Pip sat on a bench.", request_id="one") == page
@@ -47,7 +50,7 @@ def test_every_row_survives_the_trip(database_url, tmp_path):
     assert [(file.name, file.stat().st_mode & 0o777) for file in folder.iterdir()] == [("backup.db", 0o600)]
     restore(folder / "backup.db", f"sqlite:///{tmp_path}/new.db")
     assert rows(f"sqlite:///{tmp_path}/new.db") == rows(database_url)
-    assert all(rows(database_url))
+    assert sum(map(bool, rows(database_url))) == len(schema.metadata.tables) - 1  # format 1 had no paintings
 
 
 def test_a_tale_comes_back_beside_one_that_the_same_request_has_made_since(gateway, tmp_path):

@@ -18,9 +18,11 @@ from taletorium.gateway.access import Keys
 from taletorium.gateway.clients import Clients
 from taletorium.gateway.rates import BURST_SECONDS, Buckets, Room, Seats
 from taletorium.gateway.service import TaleService
+from taletorium.gateway.studio import Studio
 from taletorium.shared.errors import Refusal
 from taletorium.shared.serving.service import PEER_HEADER, call_headers
 from taletorium.v1 import tale_pb2 as api
+from taletorium.v1.page_pb2 import Page
 
 
 def allowed(buckets, name, cost):
@@ -164,18 +166,22 @@ def test_a_full_gateway_still_gives_the_pages_that_cost_it_nothing(start_gateway
     server.kill()
 
 
-async def test_only_so_many_books_wait_in_memory():
+async def test_only_so_many_books_wait_in_memory(monkeypatch):
     async def read(tale_id, work):
-        return api.Tale(title="x" * 40 * 2**20)
+        return api.Tale(title="x" * 10 * 2**20, pages=[Page()] * 300)
 
     async def render_book(book):
         yield api.ExportTaleResponse(data=b"the first piece")
+
+    async def for_book(studio, tale_id, page):
+        return b"jpeg"
 
     def export(tale_id):
         return tales.export_tale(api.ExportTaleRequest(tale_id=tale_id), None)
 
     database, models = SimpleNamespace(read=read), SimpleNamespace(render_book=render_book)
     tales = TaleService(None, database, models, Keys(), settings.Allowances())
+    monkeypatch.setattr(Studio, "for_book", for_book)
     unread = [export(tale_id) for tale_id in "abc"]
     assert all([await anext(book) for book in unread])
     with pytest.raises(Refusal, match="too many books"):

@@ -3,7 +3,6 @@
 from itertools import islice
 
 from processes import Tale, kinds, node_of, refused
-from taletorium.v1 import tale_pb2 as api
 
 
 def test_a_page_streams_its_drafts_and_then_itself(gateway):
@@ -90,11 +89,3 @@ def test_a_tale_is_read_in_runs_of_pages(gateway):
     rest = tale.GetTale(page_size=2, page_token=first.next_page_token)
     assert [*first.tale.pages, *rest.tale.pages] == pages
     assert not rest.next_page_token
-
-
-def test_asking_for_a_painting_says_so_plainly(gateway):
-    tale = Tale(gateway)
-    tale.advance(text="A cat sat down.")
-    assert tale.GetPicture(page_number=1).media_type == "image/svg+xml"
-    with refused("UNIMPLEMENTED", "cannot paint"):
-        tale.GetPicture(page_number=1, style=api.PICTURE_STYLE_PAINTING)

@@ -35,6 +35,8 @@ def test_a_tale_of_the_first_release_opens_whole_and_goes_on(tale):
     ]
     assert tale.advance(request_id="page-1").text == AS_IT_WAS.pages[0].text
 
+    assert tale.GetPicture(page_number=3, style=api.PICTURE_STYLE_PAINTING).data.startswith(b"\x89PNG")
+
     guest = tale.at(token=tale.ShareTale().guest_token)
     page = guest.advance()
     assert (page.number, page.revision, page.is_ending) == (4, 11, False)

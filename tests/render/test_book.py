@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 from axe_playwright_python.async_playwright import Axe
+from PIL import Image
 from playwright.async_api import async_playwright
 from pypdf import PdfReader
 
@@ -197,6 +198,8 @@ async def test_markup_in_every_field_stays_text(gateway, open_book):
         pdfs = [PdfReader(BytesIO(tale.export(book))) for book in ("pdf", "coloring")]
         page = await open_book(tale.export("html"))
 
+    assert [[len(sheet.images) for sheet in pdf.pages[1:]] for pdf in pdfs] == [[1, 1], [0, 0]]
+    assert await page.locator("img.painting").count() == 2
     assert word in "".join(pictures[0].itertext())
     assert not any(picture.findall(f".//{{*}}{tag}") for picture in pictures for tag in ("b", "script"))
     for cover, *sheets in (pdf.pages for pdf in pdfs):
@@ -213,7 +216,8 @@ def test_three_hundred_pages_pass_the_usual_message_limit(models):
     tale = tale_of(*(f"Page {number} of many." for number in range(limits.PAGES)))
     for page in tale.pages:  # weight that costs nothing to draw
         page.plan.beat = "x" * 15_000
-    request = RenderBookRequest(tale=tale)
+    Image.new("RGB", (1024, 768)).save(jpeg := BytesIO(), "JPEG")
+    request = RenderBookRequest(tale=tale, paintings=[jpeg.getvalue()] * limits.PAGES)
     assert request.ByteSize() > limits.REQUEST_BYTES
     render = RenderServiceStub(models["render"].channel)
     pieces = list(render.RenderBook(request, timeout=PATIENCE))

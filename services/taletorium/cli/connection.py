@@ -56,7 +56,9 @@ async def _own(services: Sequence[str], writer: WriterSettings) -> AsyncIterator
 
     key = secrets.token_hex()
     with TemporaryDirectory(prefix="taletorium-") as folder:
-        settings = suite.Settings(database=f"sqlite:///{folder}/tales.db", secret_key=key, writer=writer)
+        settings = suite.Settings(
+            database=f"sqlite:///{folder}/tales.db", secret_key=key, writer=writer, warms_painter=False
+        )
         async with suite.gateway(settings, services) as own:
             await own.warm_up()
             async with AsyncClient(f"{settings.host}:{own.front.port}", key, retry_seconds=0) as client:

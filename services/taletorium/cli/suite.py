@@ -46,6 +46,8 @@ class Settings:
     tls: Tls | None = None
     allowances: Allowances = field(default_factory=Allowances)
     retention_days: float | None = None
+    warms_painter: bool = True
+    """If not, it is loaded only once a painting is asked for."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,8 @@ def _keep_running(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> Non
 def _build(name: str, scheduler: Scheduler, settings: Settings) -> Service:
     """Imported by name, so that a process loads the libraries of its own services alone."""
     build = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")
-    service: Service = build(scheduler, settings.writer) if name == "story" else build(scheduler)
+    options = {"story": [settings.writer], "render": [settings.warms_painter]}
+    service: Service = build(scheduler, *options.get(name, []))
     return service
 
 

@@ -86,7 +86,12 @@ def draw_shadows(svg: Element, page: Page) -> None:
         box, is_ashore = node.box, place.sandbank and not floats(node)
         color = _in_this_light(place.sandbank if is_ashore else place.shadow, page.setting, place)
         radius = (0.8 if is_ashore else 0.46) * (box.x1 - box.x0) * WIDTH
-        shape = {"cx": (box.x0 + box.x1) / 2 * WIDTH, "cy": box.y1 * HEIGHT - 3, "rx": radius, "ry": min(radius / 5, 22)}
+        shape = {
+            "cx": (box.x0 + box.x1) / 2 * WIDTH,
+            "cy": box.y1 * HEIGHT - 3,
+            "rx": radius,
+            "ry": min(radius / 5, 22),
+        }
         SubElement(svg, "ellipse", {name: f"{value:.0f}" for name, value in shape.items()}, fill=color)
 
 

@@ -11,7 +11,7 @@ from shapely.affinity import translate
 
 from taletorium.render.backdrop import HEIGHT, WIDTH
 from taletorium.render.colorist.sprite import Sprite
-from taletorium.render.doodles import ROUND_PEN, draw_lines, line_of, on_canvas, path_of
+from taletorium.render.doodles import PAPER, ROUND_PEN, draw_lines, line_of, on_canvas, path_of
 from taletorium.render.painting.layers import Layer, rasterize
 from taletorium.render.setting.scenery import Light
 from taletorium.v1.page_pb2 import Node, Stroke
@@ -35,6 +35,8 @@ def paint_figure(node: Node, strokes: list[Stroke], sprite: Sprite, light: Light
         if stroke.feature and len(stroke.x) > 2 and (stroke.x[0], stroke.y[0]) == (stroke.x[-1], stroke.y[-1]):
             SubElement(group, "path", d=path_of(line_of(stroke, node)), fill=stroke.color_hex or node.color_hex)
     draw_lines(group, node, strokes, LINE_SHADE)
+    for label in group.iter("text"):  # the paint behind it may be dark
+        label.attrib |= {"stroke": PAPER, "stroke-width": "6", "paint-order": "stroke"}
     return in_light(rasterize(group, node.box, MARGIN), light)
 
 

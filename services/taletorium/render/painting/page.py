@@ -21,7 +21,9 @@ LEAD_TINT, THING_TINT = 0.4, 0.68
 DUSK = 0.12  # the darkness from which figures get a halo
 
 
-def compose(page: Page, scenery: Scenery, sprite_of: Callable[[Node], Sprite], pause: Callable[[], None]) -> Image.Image:
+def compose(
+    page: Page, scenery: Scenery, sprite_of: Callable[[Node], Sprite], pause: Callable[[], None]
+) -> Image.Image:
     picture, light = scenery.picture, scenery.light
     darkness = 1 - (0.3 * light.tint[0] + 0.59 * light.tint[1] + 0.11 * light.tint[2])
     paint_footings(picture, standing_nodes(page), scenery)
