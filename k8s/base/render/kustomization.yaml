@@ -11,4 +11,7 @@ patches:
     patch: |-
       - op: replace
         path: /spec/template/spec/containers/0/resources/requests
-        value: {cpu: 500m, memory: 1536Mi}
+        value: {cpu: 500m, memory: 2Gi}
+      - op: replace
+        path: /spec/template/spec/containers/0/resources/limits/memory
+        value: 4Gi # the painter, and two of the longest books

@@ -1,11 +1,11 @@
-# Gives a share of a GPU each to the four services with networks. It needs NVIDIA's device plugin with time-slicing
+# Gives a share of a GPU each to the five services with networks. It needs NVIDIA's device plugin with time-slicing
 # and `renameByDefault: true`, which offers the shares as nvidia.com/gpu.shared.
 resources:
   - ../../base
 patches:
   - target:
       kind: Deployment
-      labelSelector: app.kubernetes.io/component in (story, mapping, layout, sketch)
+      labelSelector: app.kubernetes.io/component in (story, mapping, layout, sketch, render)
     patch: |-
       - op: add
         path: /spec/template/spec/containers/0/resources/limits/nvidia.com~1gpu.shared
@@ -21,7 +21,7 @@ patches:
             effect: NoSchedule
   - target:
       kind: HorizontalPodAutoscaler
-      labelSelector: app.kubernetes.io/component in (story, mapping, layout, sketch)
+      labelSelector: app.kubernetes.io/component in (story, mapping, layout, sketch, render)
     patch: |-
       - op: replace
         path: /spec/maxReplicas

@@ -16,7 +16,7 @@ def as_png(picture: Image) -> bytes:
 
 def as_jpeg(picture: Image) -> bytes:
     """The best that is small enough for the longest book. Colour is kept for every pixel, or thin lines would bleed."""
-    files = (_saved(picture, "JPEG", quality=quality, subsampling=0, optimize=True) for quality in JPEG_QUALITIES)
+    files = (_saved(picture, "JPEG", quality=quality, subsampling=0) for quality in JPEG_QUALITIES)
     return next(file for file in files if len(file) <= limits.JPEG_BYTES)
 
 

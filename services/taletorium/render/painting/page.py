@@ -26,7 +26,7 @@ def compose(
 ) -> Image.Image:
     picture, light = scenery.picture, scenery.light
     darkness = 1 - (0.3 * light.tint[0] + 0.59 * light.tint[1] + 0.11 * light.tint[2])
-    paint_footings(picture, standing_nodes(page), scenery)
+    paint_footings(picture, [node for node in standing_nodes(page) if not is_painted(node, page.setting)], scenery)
     for node in page.nodes:
         pause()
         shown = _without_patch(node) if is_painted(node, page.setting) else node
