@@ -181,15 +181,19 @@ class Generator(nn.Module):
     def forward(self, stories: Stories, noise: Tensor, last_only: bool = False) -> Painting:
         """With `last_only`, N is 1 in the result. A frame's pixels depend on the others' words, not their pixels."""
         stories = self.project(stories)
+        codes, divergence = self.read(stories, noise, last_only)
+        present = stories.last_frame(stories.frame_mask) if last_only else stories.frame_mask
+        frames = self._decode(codes.flatten(0, 1), stories).unflatten(0, present.shape)
+        return Painting(frames * present[..., None, None, None], divergence)
+
+    def read(self, stories: Stories, noise: Tensor, last_only: bool) -> tuple[Tensor, Tensor]:
+        """From projected words, each frame's code [B, N, 4 dim], and the divergence."""
         sentences, present = stories.sentences, stories.frame_mask
         if self.config.sentence_attention:
             sentences = sentences + attend(sentences, stories)
         story, divergence = self.story(sentences, present, noise[:, 0])
         codes = self.context(sentences, present, story, noise[:, 1:])
-        if last_only:
-            codes, present = stories.last_frame(codes), stories.last_frame(present)
-        frames = self._decode(self.code(codes.flatten(0, 1)), stories).unflatten(0, present.shape)
-        return Painting(frames * present[..., None, None, None], divergence)
+        return self.code(stories.last_frame(codes) if last_only else codes), divergence
 
     def _decode(self, code: Tensor, stories: Stories) -> Tensor:
         x = F.leaky_relu(self.seed(code), SLOPE).unflatten(1, (*self.grid, -1)).permute(0, 3, 1, 2)

@@ -59,7 +59,7 @@ class Trainer(nn.Module):
         # Both gradients come from one pass over the painted frames.
         if recipe.adversarial:
             losses["discriminator"].backward(inputs=list(self.discriminator.parameters()), retain_graph=True)
-        loss.backward(inputs=list(self.generator.parameters()))
+        loss.backward(inputs=[parameter for parameter in self.generator.parameters() if parameter.requires_grad])
         for optimizer in self.optimizers:
             optimizer.step()
             optimizer.zero_grad()
