@@ -106,6 +106,14 @@ def test_a_page_gives_way_at_every_figure(paint):
     assert len(pauses) >= 5
 
 
+def test_the_densest_scribble_keeps_its_pen_and_gives_way_often(paint):
+    x, y = np.random.default_rng(0).integers(256, size=(2, limits.POINTS))
+    pauses = []
+    picture = paint(figure(RED, 0.25, [Stroke(x=x, y=y)], drawn_by_child=True), pause=lambda: pauses.append(1))
+    assert np.abs(picture[512, 384] - list(bytes.fromhex(RED[1:]))).max() < 20
+    assert len(pauses) > 40
+
+
 def test_even_noise_fits_a_books_allowance():
     noise = np.random.default_rng(0).integers(256, size=(768, 1024, 3), dtype=np.uint8)
     assert len(file := as_jpeg(Image.fromarray(noise))) <= limits.JPEG_BYTES

@@ -1,6 +1,7 @@
 """One node as SVG: a wash that hides what is behind it, and then its lines."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
@@ -23,6 +24,12 @@ ROUND_PEN = {"stroke-linecap": "round", "stroke-linejoin": "round"}
 OPEN_BELOW = frozenset({"barn", "cactus", "castle", "church", "house", "mountain", "palm tree", "skyscraper", "tree"})
 
 
+class PenLine(NamedTuple):
+    points: Line
+    color: str
+    width: float
+
+
 def draw_doodle(svg: Element, node: Node, without_patch: bool = False) -> None:
     """Without its patch, the sea is a few ripples and a beach is its shells."""
     group = SubElement(svg, "g", {"data-node": node.id} | ROUND_PEN)
@@ -33,22 +40,25 @@ def draw_doodle(svg: Element, node: Node, without_patch: bool = False) -> None:
     has_parts = without_patch or (not node.drawn_by_child and any(stroke.color_hex for stroke in strokes))
     for outline, color in _part_washes(node, strokes, lines) if has_parts else _pen_washes(node, lines):
         SubElement(group, "path", d=path_of(outline), fill=color)
-    draw_lines(group, node, strokes)
+    draw_lines(group, pen_lines(node, strokes, LINE_SHADE))
+    draw_label(group, node)
 
 
 def strokes_of(node: Node, without_patch: bool) -> list[Stroke]:
     return [stroke for stroke in shown_strokes(node) if not (without_patch and _is_patch(stroke))]
 
 
-def draw_lines(group: Element, node: Node, strokes: list[Stroke], shade: float = LINE_SHADE) -> None:
+def pen_lines(node: Node, strokes: list[Stroke], shade: float) -> list[PenLine]:
     """`shade` is how much darker a line is than its colour. A child's keeps its pen's."""
     side = max((node.box.x1 - node.box.x0) * WIDTH, (node.box.y1 - node.box.y0) * HEIGHT)
     width = node.weight * min(4.6, 1.3 + side / 110)
-    for stroke in strokes:
-        pen = {"stroke": _line_color(stroke, node, shade), "stroke-width": f"{width:.1f}"}
-        SubElement(group, "path", {"d": path_of(line_of(stroke, node)), "fill": "none"} | pen)
-    if not node.drawn_by_child and built_as(node.drawn_as or node.kind, node.category) == PLACEHOLDER:
-        _label(group, node)
+    return [PenLine(line_of(stroke, node), _line_color(stroke, node, shade), width) for stroke in strokes]
+
+
+def draw_lines(group: Element, lines: list[PenLine]) -> None:
+    for line in lines:
+        pen = {"stroke": line.color, "stroke-width": f"{line.width:.1f}"}
+        SubElement(group, "path", {"d": path_of(line.points), "fill": "none"} | pen)
 
 
 def _is_patch(stroke: Stroke) -> bool:
@@ -116,7 +126,10 @@ def _dark(color: str, palest: float) -> str:
     return _blend(color, 0, 1 - palest / lightness) if lightness > palest else color
 
 
-def _label(group: Element, node: Node) -> None:
+def draw_label(group: Element, node: Node) -> None:
+    """A placeholder says what it stands for."""
+    if node.drawn_by_child or built_as(node.drawn_as or node.kind, node.category) != PLACEHOLDER:
+        return
     box = node.box
     size = min(30.0, 1.45 * (box.x1 - box.x0) * WIDTH / max(len(node.kind), 1))
     place = {"x": f"{(box.x0 + box.x1) / 2 * WIDTH:.0f}", "y": f"{(box.y0 + box.y1) / 2 * HEIGHT + size / 3:.0f}"}

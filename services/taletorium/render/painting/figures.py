@@ -1,5 +1,6 @@
 """One node in paint: its sprite, shaded and lit by the setting, under its lines."""
 
+from collections.abc import Callable
 from functools import cache
 from xml.etree.ElementTree import Element, SubElement
 
@@ -11,10 +12,11 @@ from shapely.affinity import translate
 
 from taletorium.render.backdrop import HEIGHT, WIDTH
 from taletorium.render.colorist.sprite import Sprite
-from taletorium.render.doodles import PAPER, ROUND_PEN, draw_lines, line_of, on_canvas, path_of
-from taletorium.render.painting.layers import Layer, rasterize
+from taletorium.render.doodles import PAPER, ROUND_PEN, draw_label, draw_lines, line_of, on_canvas, path_of, pen_lines
+from taletorium.render.painting.layers import Layer, rasterize, scribbled
 from taletorium.render.setting.scenery import Light
-from taletorium.v1.page_pb2 import Node, Stroke
+from taletorium.shared.faces import shown_strokes
+from taletorium.v1.page_pb2 import Node
 
 MARGIN = 12  # room for the thickest line
 LINE_SHADE = 0.52
@@ -22,9 +24,11 @@ SHADE, SHEEN = np.array([0.84, 0.79, 0.86]), np.array([255, 250, 225])  # a shad
 SHADE_DEPTH, SHEEN_DEPTH = 0.17, 0.07  # in shares of a patch's thickness
 DEEPEST_SHADE, THINNEST_SHADED = 22, 9  # in pixels
 MOST_SHADED = 40
+MOST_INK = 60_000  # in pixels of line, which take resvg about a twentieth of a second
 
 
-def paint_figure(node: Node, strokes: list[Stroke], sprite: Sprite, light: Light) -> Layer:
+def paint_figure(node: Node, sprite: Sprite, light: Light, pause: Callable[[], None]) -> Layer:
+    strokes = shown_strokes(node)
     group = Element("g", ROUND_PEN | {"fill-rule": "evenodd"})
     for number, patch in enumerate(sprite.patches):
         area = shapely.transform(patch.area, lambda points: on_canvas(points, node))
@@ -34,10 +38,14 @@ def paint_figure(node: Node, strokes: list[Stroke], sprite: Sprite, light: Light
     for stroke in strokes:
         if stroke.feature and len(stroke.x) > 2 and (stroke.x[0], stroke.y[0]) == (stroke.x[-1], stroke.y[-1]):
             SubElement(group, "path", d=path_of(line_of(stroke, node)), fill=stroke.color_hex or node.color_hex)
-    draw_lines(group, node, strokes, LINE_SHADE)
+    lines = pen_lines(node, strokes, LINE_SHADE)
+    is_scribble = sum(np.linalg.norm(np.diff(line.points, axis=0), axis=1).sum() for line in lines) > MOST_INK
+    draw_lines(group, [] if is_scribble else lines)
+    draw_label(group, node)
     for label in group.iter("text"):  # the paint behind it may be dark
         label.attrib |= {"stroke": PAPER, "stroke-width": "6", "paint-order": "stroke"}
-    return in_light(rasterize(group, node.box, MARGIN), light)
+    layer = rasterize(group, node.box, MARGIN)
+    return in_light(scribbled(layer, lines, pause) if is_scribble else layer, light)
 
 
 def in_light(layer: Layer, light: Light) -> Layer:

@@ -1,18 +1,21 @@
 """A part of the canvas with a clear background: drawn as SVG, and laid on the page as pixels."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 import resvg_py
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 
 from taletorium.render.backdrop import HEIGHT, WIDTH
+from taletorium.render.doodles import PenLine
 from taletorium.v1.page_pb2 import Box
 
 FONTS = Path(__file__).parents[1] / "book/fonts"
+FINER, POINTS_AT_ONCE = 2, 500
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,17 @@ def rasterize(drawing: Element, box: Box, margin: int) -> Layer:
         tostring(svg, encoding="unicode"), skip_system_fonts=True, font_dirs=fonts, sans_serif_family="Andika"
     )
     return Layer(Image.open(BytesIO(png)), left, top)
+
+
+def scribbled(layer: Layer, lines: list[PenLine], pause: Callable[[], None]) -> Layer:
+    """With a plainer pen, which can stop for more urgent work. resvg cannot, and the worst scribble takes it 12 s."""
+    ink = Image.new("RGBA", (layer.image.width * FINER, layer.image.height * FINER))
+    pen = ImageDraw.Draw(ink)
+    for line in lines:
+        points, width = ((line.points - [layer.left, layer.top]) * FINER).tolist(), round(line.width * FINER)
+        for end in (points[0], points[-1]):
+            pen.circle(end, width / 2, line.color)
+        for start in range(0, len(points) - 1, POINTS_AT_ONCE):
+            pause()
+            pen.line(points[start : start + POINTS_AT_ONCE + 1], line.color, width)
+    return Layer(Image.alpha_composite(layer.image, ink.reduce(FINER)), layer.left, layer.top)

@@ -34,7 +34,7 @@ def compose(
             continue
         sprite = sprite_of(shown)
         pause()
-        figure = paint_figure(node, strokes_of(shown, without_patch=False), sprite, _light_on(node, light))
+        figure = paint_figure(shown, sprite, _light_on(node, light), pause)
         if node.category in SHINING:
             figure.glow_on(picture, WARM_GLOW, reach=max(6, min(figure.image.size) // 6), strength=0.3 + darkness / 3)
         elif darkness > DUSK:  # dark lines would be lost on a dark setting
