@@ -100,6 +100,22 @@ def test_the_sea_is_not_painted_on_the_sea(paint):
     assert (paint(sea, place="town")[512, 384] != GREY).any()
 
 
+def test_a_forest_is_left_out_of_a_forest_unless_it_is_needed(paint):
+    forest, perched = figure(RED, 0.25, kind="forest", category="tree"), figure(BLUE, 0.25)
+    childs = figure(RED, 0.25, kind="forest", category="tree", drawn_by_child=True)
+    perched.box.y0, perched.box.y1 = 0.2, 0.52
+    assert (paint(forest, place="forest") == GREY).all()
+    for nodes, place in (([forest], "town"), ([childs], "forest"), ([forest, perched], "forest")):
+        assert (paint(*nodes, place=place)[560, 384] != GREY).any()
+
+
+def test_a_river_runs_from_edge_to_edge_unless_someone_would_be_in_it(paint):
+    river, bystander = figure(BLUE, 0.1, kind="river", category="river"), figure(RED, 0.6)
+    river.box.y0, river.box.y1 = 0.75, 0.9
+    assert (paint(river)[634, [0, -1], 0] < 120).all()
+    assert (paint(river, bystander)[634, [0, -1]] == GREY).all()
+
+
 def test_a_page_gives_way_at_every_figure(paint):
     pauses = []
     paint(*[figure(RED, 0.25)] * 5, pause=lambda: pauses.append(1))

@@ -99,7 +99,7 @@ def standing_nodes(page: Page) -> list[Node]:
     """Those on the ground, but for any that rests on another or lies flat."""
 
     def stands(box: Box) -> bool:
-        is_borne = any(_bears(other.box, box) for other in page.nodes)
+        is_borne = any(bears(other.box, box) for other in page.nodes)
         return box.y1 > HORIZON_SHARE + 0.04 and box.y0 < box.y1 - (box.x1 - box.x0) / 2 and not is_borne
 
     return [node for node in page.nodes if stands(node.box)]
@@ -109,7 +109,7 @@ def floats(node: Node) -> bool:
     return node.category in _TABLES["afloat"]
 
 
-def _bears(other: Box, box: Box) -> bool:
+def bears(other: Box, box: Box) -> bool:
     """Under its middle, or at the hand of someone much taller."""
     reach = (box.x1 - box.x0) / 2 if box.y1 - box.y0 < 0.6 * (other.y1 - other.y0) else 0
     return other.x0 - reach < (box.x0 + box.x1) / 2 < other.x1 + reach and other.y0 < box.y1 < other.y1

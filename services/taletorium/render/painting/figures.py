@@ -13,13 +13,16 @@ from shapely.affinity import translate
 from taletorium.render.backdrop import HEIGHT, WIDTH
 from taletorium.render.colorist.sprite import Sprite
 from taletorium.render.doodles import PAPER, ROUND_PEN, draw_label, draw_lines, line_of, on_canvas, path_of, pen_lines
-from taletorium.render.painting.layers import Layer, rasterize, scribbled
+from taletorium.render.painting.layers import MARGIN, Layer, rasterize, scribbled
 from taletorium.render.setting.scenery import Light
 from taletorium.shared.faces import shown_strokes
 from taletorium.v1.page_pb2 import Node
 
-MARGIN = 12  # room for the thickest line
+Color = NDArray[np.float64]
+
+SHINING = frozenset({"campfire", "candle", "lantern", "light bulb", "lightning", "moon", "star", "sun"})
 LINE_SHADE = 0.52
+LIFT, SHINING_LIFT = 0.07, 0.4  # how far paint is mixed with the sheen, to be as bright as the setting
 SHADE, SHEEN = np.array([0.84, 0.79, 0.86]), np.array([255, 250, 225])  # a shade is cool, and a sheen warm
 SHADE_DEPTH, SHEEN_DEPTH = 0.17, 0.07  # in shares of a patch's thickness
 DEEPEST_SHADE, THINNEST_SHADED = 22, 9  # in pixels
@@ -32,20 +35,25 @@ def paint_figure(node: Node, sprite: Sprite, light: Light, pause: Callable[[], N
     group = Element("g", ROUND_PEN | {"fill-rule": "evenodd"})
     for number, patch in enumerate(sprite.patches):
         area = shapely.transform(patch.area, lambda points: on_canvas(points, node))
-        _fill(group, area, patch.color)
+        paint = _lifted(np.array(ImageColor.getrgb(patch.color)), SHINING_LIFT if shines(node) else LIFT)
+        _fill(group, area, paint)
         if number < MOST_SHADED:
-            _shade(group, area, patch.color, light)
+            _shade(group, area, paint, light)
     for stroke in strokes:
         if stroke.feature and len(stroke.x) > 2 and (stroke.x[0], stroke.y[0]) == (stroke.x[-1], stroke.y[-1]):
             SubElement(group, "path", d=path_of(line_of(stroke, node)), fill=stroke.color_hex or node.color_hex)
-    lines = pen_lines(node, strokes, LINE_SHADE)
+    lines = pen_lines(node, strokes, 0 if shines(node) else LINE_SHADE)
     is_scribble = sum(np.linalg.norm(np.diff(line.points, axis=0), axis=1).sum() for line in lines) > MOST_INK
     draw_lines(group, [] if is_scribble else lines)
     draw_label(group, node)
     for label in group.iter("text"):  # the paint behind it may be dark
         label.attrib |= {"stroke": PAPER, "stroke-width": "6", "paint-order": "stroke"}
-    layer = rasterize(group, node.box, MARGIN)
+    layer = rasterize(group, node.box)
     return in_light(scribbled(layer, lines, pause) if is_scribble else layer, light)
+
+
+def shines(node: Node) -> bool:
+    return node.category in SHINING
 
 
 def in_light(layer: Layer, light: Light) -> Layer:
@@ -56,29 +64,29 @@ def in_light(layer: Layer, light: Light) -> Layer:
     return Layer(ImageChops.multiply(grained, tint), layer.left, layer.top)
 
 
-def _shade(group: Element, area: shapely.Geometry, color: str, light: Light) -> None:
+def _shade(group: Element, area: shapely.Geometry, paint: Color, light: Light) -> None:
     """A crescent of shade on the side away from the light, and a thin one of sheen on the other."""
     area = shapely.make_valid(area, method="structure", keep_collapsed=False)
     thickness = 4 * area.area / (area.length or 1)
     if thickness < THINNEST_SHADED:
         return
     towards_light = np.array([np.copysign(0.7, light.direction), -0.7])
-    paint = np.array(ImageColor.getrgb(color))
     crescents = (
-        (-min(SHEEN_DEPTH * thickness, DEEPEST_SHADE / 2), paint + (SHEEN - paint) * 0.28),
+        (-min(SHEEN_DEPTH * thickness, DEEPEST_SHADE / 2), _lifted(paint, 0.28)),
         (min(SHADE_DEPTH * thickness, DEEPEST_SHADE), paint * SHADE),
     )
     for depth, rgb in crescents:
-        _fill(group, shapely.difference(area, translate(area, *towards_light * depth)), _hex(rgb))
+        _fill(group, shapely.difference(area, translate(area, *towards_light * depth)), rgb)
 
 
-def _fill(group: Element, area: shapely.Geometry, color: str) -> None:
+def _fill(group: Element, area: shapely.Geometry, rgb: Color) -> None:
+    color = "#" + bytes(round(value) for value in rgb).hex()
     rings = shapely.get_rings(shapely.get_parts(area))
     SubElement(group, "path", d="".join(path_of(shapely.get_coordinates(ring)) for ring in rings), fill=color)
 
 
-def _hex(rgb: NDArray[np.float64]) -> str:
-    return "#" + bytes(round(value) for value in rgb).hex()
+def _lifted(paint: Color, share: float) -> Color:
+    return paint + (np.maximum(SHEEN, paint) - paint) * share
 
 
 @cache
@@ -90,5 +98,5 @@ def _paper() -> Image.Image:
         coarse = random.standard_normal((size[1] // cell + 1, size[0] // cell + 1), dtype=np.float32)
         return np.asarray(Image.fromarray(coarse).resize(size, Image.Resampling.BICUBIC))
 
-    paper = 249 + 2.6 * noise(36) + 1.6 * noise(9) + 2.4 * noise(2)
+    paper = 251 + 2.6 * noise(36) + 1.6 * noise(9) + 2.4 * noise(2)
     return Image.fromarray(paper.clip(0, 255).astype(np.uint8)).convert("RGBA")

@@ -20,6 +20,7 @@ def paint_footings(page: Image.Image, standing: Sequence[Node], scenery: Scenery
     if scenery.ground == "water":
         for node in standing:
             _paint_at_sea(page, node, scenery.light)
+        standing = [node for node in standing if not floats(node)]
     _paint_shadows(page, standing, scenery.light)
 
 

@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+import numpy as np
 import resvg_py
 from PIL import Image, ImageDraw, ImageFilter
 
@@ -15,6 +16,7 @@ from taletorium.render.doodles import PenLine
 from taletorium.v1.page_pb2 import Box
 
 FONTS = Path(__file__).parents[1] / "book/fonts"
+MARGIN = 12  # room for the thickest line
 FINER, POINTS_AT_ONCE = 2, 500
 
 
@@ -27,6 +29,14 @@ class Layer:
     def lay_on(self, page: Image.Image) -> None:
         page.paste(self.image, (self.left, self.top), self.image)
 
+    def sunk(self, share: float) -> "Layer":
+        """That share of its height grows clear towards its foot, as under water."""
+        above_foot = np.arange(self.image.height)[::-1, None] + 1 - MARGIN
+        alpha = np.asarray(self.image.getchannel("A")) * (above_foot / (share * self.image.height)).clip(0, 1)
+        image = self.image.copy()
+        image.putalpha(Image.fromarray(alpha.astype(np.uint8)))
+        return Layer(image, self.left, self.top)
+
     def glow_on(self, page: Image.Image, color: str, reach: int, strength: float) -> None:
         """Its shape, blurred. That is done at a small size, which looks the same and is quicker."""
         step, margin = max(1, reach // 3), 3 * reach
@@ -37,7 +47,7 @@ class Layer:
         page.paste(color, (self.left - margin, self.top - margin), mask)
 
 
-def rasterize(drawing: Element, box: Box, margin: int) -> Layer:
+def rasterize(drawing: Element, box: Box, margin: int = MARGIN) -> Layer:
     """`drawing` is in the canvas's units, and what it has near `box` is kept."""
     left, top = math.floor(box.x0 * WIDTH) - margin, math.floor(box.y0 * HEIGHT) - margin
     width, height = math.ceil(box.x1 * WIDTH) + margin - left, math.ceil(box.y1 * HEIGHT) + margin - top

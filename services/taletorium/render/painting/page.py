@@ -5,20 +5,21 @@ from dataclasses import replace
 
 from PIL import Image
 
-from taletorium.render.backdrop import is_painted, standing_nodes
+from taletorium.render.backdrop import floats, standing_nodes
 from taletorium.render.colorist.sprite import Sprite
-from taletorium.render.doodles import strokes_of
-from taletorium.render.painting.figures import paint_figure
+from taletorium.render.painting.belonging import as_shown
+from taletorium.render.painting.figures import paint_figure, shines
 from taletorium.render.painting.ground import paint_footings
 from taletorium.render.setting.scenery import Light, Scenery
 from taletorium.shared.catalogue import figure_of
 from taletorium.v1.page_pb2 import Node, Page
 
-SHINING = frozenset({"campfire", "candle", "lantern", "light bulb", "lightning", "moon", "star", "sun"})
-WARM_GLOW, MOONLIGHT = "#ffe9a8", "#dfe6ff"
+WARM_GLOW, HALO = "#ffe9a8", "#fff8e4"
 # How much of the setting's tint each takes. Those whom the page is about stay the brightest.
-LEAD_TINT, THING_TINT = 0.4, 0.68
-DUSK = 0.12  # the darkness from which figures get a halo
+LEAD_TINT, THING_TINT = 0.33, 0.62
+DRAUGHT = 0.08
+FAINTEST_HALO = 0.4
+DUSK = 0.25  # the darkness from which things get a halo too
 
 
 def compose(
@@ -26,31 +27,26 @@ def compose(
 ) -> Image.Image:
     picture, light = scenery.picture, scenery.light
     darkness = 1 - (0.3 * light.tint[0] + 0.59 * light.tint[1] + 0.11 * light.tint[2])
-    paint_footings(picture, [node for node in standing_nodes(page) if not is_painted(node, page.setting)], scenery)
-    for node in page.nodes:
+    nodes = [shown for node in page.nodes if (shown := as_shown(node, page))]
+    standing = [node for node in standing_nodes(page) if node in nodes]
+    paint_footings(picture, standing, scenery)
+    for node in nodes:
         pause()
-        shown = _without_patch(node) if is_painted(node, page.setting) else node
-        if not shown.strokes:
-            continue
-        sprite = sprite_of(shown)
+        sprite = sprite_of(node)
         pause()
-        figure = paint_figure(shown, sprite, _light_on(node, light), pause)
-        if node.category in SHINING:
+        figure = paint_figure(node, sprite, _light_on(node, light), pause)
+        if scenery.ground == "water" and node in standing and floats(node) and not node.drawn_by_child:
+            figure = figure.sunk(DRAUGHT)
+        if shines(node):
             figure.glow_on(picture, WARM_GLOW, reach=max(6, min(figure.image.size) // 6), strength=0.3 + darkness / 3)
-        elif darkness > DUSK:  # dark lines would be lost on a dark setting
-            figure.glow_on(picture, MOONLIGHT, reach=6, strength=darkness * (1 if _is_lead(node) else 0.5))
+        elif _is_lead(node):  # else a frog is lost on the grass, and any dark line in the night
+            figure.glow_on(picture, HALO, reach=6, strength=max(FAINTEST_HALO, darkness))
+        elif darkness > DUSK:
+            figure.glow_on(picture, HALO, reach=6, strength=darkness / 2)
         figure.lay_on(picture)
     if scenery.overlay:
         picture.paste(scenery.overlay, mask=scenery.overlay)
     return picture
-
-
-def _without_patch(node: Node) -> Node:
-    bare = Node()
-    bare.CopyFrom(node)
-    bare.ClearField("strokes")
-    bare.strokes.extend(strokes_of(node, without_patch=True))
-    return bare
 
 
 def _is_lead(node: Node) -> bool:
@@ -58,6 +54,6 @@ def _is_lead(node: Node) -> bool:
 
 
 def _light_on(node: Node, light: Light) -> Light:
-    share = 0 if node.category in SHINING else LEAD_TINT if _is_lead(node) else THING_TINT
+    share = 0 if shines(node) else LEAD_TINT if _is_lead(node) else THING_TINT
     red, green, blue = (1 - share * (1 - part) for part in light.tint)
     return replace(light, tint=(red, green, blue))

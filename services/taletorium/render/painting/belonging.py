@@ -1,0 +1,44 @@
+"""How doodles of land and water fit into a setting that has land and water of its own."""
+
+from taletorium.render.backdrop import bears, is_painted
+from taletorium.render.doodles import strokes_of
+from taletorium.shared.catalogue import built_as
+from taletorium.v1.page_pb2 import Box, Node, Page
+
+# The places whose settings show each of these doodles already.
+SHOWN_AT = {
+    "forest": ("forest", "jungle"),
+    "garden": ("garden",),
+    "hill": ("hill",),
+    "moon": ("moon",),
+    "mountain": ("mountain", "valley"),
+    "pond": ("lake", "pond"),
+    "river": ("river",),
+}
+RUNNING = ("path", "river")
+PAST_THE_EDGE = 0.08
+
+
+def as_shown(node: Node, page: Page) -> Node | None:
+    """No forest stands in a forest, unless someone is on it, it has a name, or a child drew it."""
+    is_needed = node.name != node.kind or any(bears(node.box, other.box) for other in page.nodes)
+    if page.setting.place in SHOWN_AT.get(_built_as(node), ()) and not is_needed:
+        return None
+    shown = Node()
+    shown.CopyFrom(node)
+    if is_painted(node, page.setting):
+        shown.ClearField("strokes")
+        shown.strokes.extend(strokes_of(node, without_patch=True))
+    if _built_as(node) in RUNNING and _can_run_on(node.box, page):
+        shown.box.x0, shown.box.x1 = -PAST_THE_EDGE, 1 + PAST_THE_EDGE
+    return shown if shown.strokes else None
+
+
+def _can_run_on(box: Box, page: Page) -> bool:
+    """A river runs from edge to edge, unless that would put someone in it."""
+    level = (node.box for node in page.nodes if box.y0 < node.box.y1 < box.y1)
+    return box.x1 - box.x0 > box.y1 - box.y0 and all(box.x0 < (other.x0 + other.x1) / 2 < box.x1 for other in level)
+
+
+def _built_as(node: Node) -> str:
+    return "" if node.drawn_by_child else built_as(node.drawn_as or node.kind, node.category) or node.category
