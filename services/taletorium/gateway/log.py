@@ -181,7 +181,7 @@ class TaleLog:
 
     def painting(self, page: Page, style: int) -> bytes | None:
         query = select(paintings.c.data).where(self._painted(page, style), paintings.c.revision == page.revision)
-        return self._connection.scalar(query)
+        return self._connection.scalars(query).one_or_none()
 
     def keep_painting(self, page: Page, style: int, data: bytes) -> None:
         """It replaces that of an earlier revision, and never that of a later one."""

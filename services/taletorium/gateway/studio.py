@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from functools import partial
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 from taletorium.gateway import reading
@@ -17,7 +18,7 @@ from taletorium.v1 import tale_pb2 as api
 from taletorium.v1.page_pb2 import Page
 from taletorium.v1.render_pb2 import PaintPageRequest
 
-Style = api.PictureStyle.ValueType
+Style: TypeAlias = api.PictureStyle.ValueType
 
 MEDIA_TYPES = {api.PICTURE_STYLE_PAINTING: "image/png", api.PICTURE_STYLE_PAINTING_JPEG: "image/jpeg"}
 EARLIER_PAGES = 4

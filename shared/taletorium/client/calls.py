@@ -95,7 +95,7 @@ def watch(after_sequence: int = 0, *, paintings: Painting | None = None) -> Exch
 
     With `paintings`, pages are painted as they come, and a `page_painted` event says when each is ready.
     """
-    style = _chosen("painting", paintings, PAINTINGS) if paintings else None
+    style = _chosen("painting", paintings, PAINTINGS) if paintings else api.PICTURE_STYLE_UNSPECIFIED
     return Watching(api.WatchTaleRequest(after_sequence=after_sequence, paintings=style))
 
 

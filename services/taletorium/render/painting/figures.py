@@ -23,7 +23,7 @@ Color = NDArray[np.float64]
 SHINING = frozenset({"campfire", "candle", "lantern", "light bulb", "lightning", "moon", "star", "sun"})
 LINE_SHADE = 0.52
 LIFT, SHINING_LIFT = 0.07, 0.4  # how far paint is mixed with the sheen, to be as bright as the setting
-SHADE, SHEEN = np.array([0.84, 0.79, 0.86]), np.array([255, 250, 225])  # a shade is cool, and a sheen warm
+SHADE, SHEEN = np.array([0.84, 0.79, 0.86]), np.array([255.0, 250, 225])  # a shade is cool, and a sheen warm
 SHADE_DEPTH, SHEEN_DEPTH = 0.17, 0.07  # in shares of a patch's thickness
 DEEPEST_SHADE, THINNEST_SHADED = 22, 9  # in pixels
 MOST_SHADED = 40
@@ -86,7 +86,8 @@ def _fill(group: Element, area: shapely.Geometry, rgb: Color) -> None:
 
 
 def _lifted(paint: Color, share: float) -> Color:
-    return paint + (np.maximum(SHEEN, paint) - paint) * share
+    lifted: Color = paint + (SHEEN - paint).clip(0) * share
+    return lifted
 
 
 @cache

@@ -40,7 +40,8 @@ class Layer:
     def glow_on(self, page: Image.Image, color: str, reach: int, strength: float) -> None:
         """Its shape, blurred. That is done at a small size, which looks the same and is quicker."""
         step, margin = max(1, reach // 3), 3 * reach
-        shape = self.image.getchannel("A").crop((-margin, -margin, *(side + margin for side in self.image.size)))
+        width, height = self.image.size
+        shape = self.image.getchannel("A").crop((-margin, -margin, width + margin, height + margin))
         blurred = shape.reduce(step).filter(ImageFilter.GaussianBlur(reach / step))
         mask = blurred.point(lambda value: min(value * 2, 255) * strength)
         mask = mask.resize((mask.width * step, mask.height * step), Image.Resampling.BILINEAR)
