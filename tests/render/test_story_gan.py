@@ -45,6 +45,15 @@ def test_a_story_alone_equals_the_same_story_in_a_padded_batch(config, seed):
         assert not together[row, frames:].any()
 
 
+def test_a_layout_changes_only_its_own_frame():
+    stories, generator = padded_stories(0), Generator(replace(SMALL, layout_maps=2))
+    noise, layouts = generator.noise(stories), torch.zeros(3, 6, 2, 12, 16)
+    before = generator(stories, noise, layouts=layouts).frames
+    layouts[1, 0] = 1
+    changed = (generator(stories, noise, layouts=layouts).frames != before).flatten(2).any(2)
+    assert changed.nonzero().tolist() == [[1, 0]]
+
+
 def test_attention_is_the_papers_equation():
     stories = padded_stories(0, count=1)
     s, w = stories.sentences[0], stories.words[stories.mask]

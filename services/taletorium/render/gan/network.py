@@ -24,6 +24,7 @@ class Config:
     word_dim: int = 512
     dim: int = 64
     noise_dim: int = 16
+    layout_maps: int = 0  # of optional spatial noise, at half the picture's size
     # From the coarsest grid to half the picture's size, doubling each time.
     generator_widths: tuple[int, ...] = (96, 64, 32, 16)
     # From the picture's full size, halving each time.
@@ -170,6 +171,11 @@ class Generator(nn.Module):
         self.seed = nn.Linear(code_dim, self.grid[0] * self.grid[1] * widths[0])
         self.blocks = nn.ModuleList(UpBlock(*pair, code_dim) for pair in pairwise(widths))
         self.head = nn.Conv2d(widths[-1], 4 * config.channels, 3, padding=1)
+        self.placers = nn.ModuleList(
+            nn.Conv2d(config.layout_maps, width, 2**halvings, 2**halvings)
+            for halvings, width in zip(range(len(widths) - 1, 0, -1), widths, strict=False)
+            if config.layout_maps
+        )
         # Made last, so that a seed gives the other layers the same weights with or without it.
         self.attention = SpatialAttention(widths[-2], config.dim) if config.spatial_attention else None
 
@@ -178,12 +184,14 @@ class Generator(nn.Module):
         count, frames = stories.mask.shape[:2]
         return torch.randn(count, 1 + frames, self.config.noise_dim, generator=random).to(stories.words.device)
 
-    def forward(self, stories: Stories, noise: Tensor, last_only: bool = False) -> Painting:
-        """With `last_only`, N is 1 in the result. A frame's pixels depend on the others' words, not their pixels."""
+    def forward(
+        self, stories: Stories, noise: Tensor, last_only: bool = False, layouts: Tensor | None = None
+    ) -> Painting:
+        """With `last_only`, N is 1 in the result and in `layouts`: a frame needs the others' words, not pixels."""
         stories = self.project(stories)
         codes, divergence = self.read(stories, noise, last_only)
         present = stories.last_frame(stories.frame_mask) if last_only else stories.frame_mask
-        frames = self._decode(codes.flatten(0, 1), stories).unflatten(0, present.shape)
+        frames = self._decode(codes.flatten(0, 1), stories, layouts).unflatten(0, present.shape)
         return Painting(frames * present[..., None, None, None], divergence)
 
     def read(self, stories: Stories, noise: Tensor, last_only: bool) -> tuple[Tensor, Tensor]:
@@ -195,9 +203,11 @@ class Generator(nn.Module):
         codes = self.context(sentences, present, story, noise[:, 1:])
         return self.code(stories.last_frame(codes) if last_only else codes), divergence
 
-    def _decode(self, code: Tensor, stories: Stories) -> Tensor:
+    def _decode(self, code: Tensor, stories: Stories, layouts: Tensor | None) -> Tensor:
         x = F.leaky_relu(self.seed(code), SLOPE).unflatten(1, (*self.grid, -1)).permute(0, 3, 1, 2)
-        for block in self.blocks:
+        for number, block in enumerate(self.blocks):
+            if layouts is not None:
+                x = x + self.placers[number](layouts.flatten(0, 1))
             if self.attention and block is self.blocks[-1]:
                 x = self.attention(x, stories)
             x = block(x, code)

@@ -40,13 +40,15 @@ class Trainer(nn.Module):
             ]
         ]
 
-    def step(self, stories: Stories, real: Tensor, noise: Tensor, last_only: bool = False) -> dict[str, float]:
+    def step(
+        self, stories: Stories, real: Tensor, noise: Tensor, last_only: bool = False, layouts: Tensor | None = None
+    ) -> dict[str, float]:
         """Moves both networks once. `real` is [B, N, C, H, W] from -1 to 1; with `last_only`, N is 1."""
         recipe, losses = self.recipe, {}
         judged = stories.as_one_frame() if last_only else stories
         present = judged.frame_mask
         with torch.autocast(self.device.type, torch.bfloat16, recipe.bfloat16), parametrize.cached():
-            painted, divergence = self.generator(stories, noise, last_only)
+            painted, divergence = self.generator(stories, noise, last_only, layouts)
             loss = recipe.divergence * divergence.mean()
             if recipe.reconstruction:
                 losses["reconstruction"] = recipe.distance(painted[present], real[present])
