@@ -101,9 +101,13 @@ class ClipImageEncoder(_Tower):
 
     def encode(self, image: Image.Image) -> Tensor:
         """A unit vector for the square in its middle, on the CPU."""
-        square = np.asarray(ImageOps.fit(image.convert("RGB"), (SIDE, SIDE)))
-        pixels = torch.tensor((square / 255 - PIXEL_MEAN) / PIXEL_SPREAD, dtype=torch.float32, device=self._device)
-        patches = F.conv2d(pixels.permute(2, 0, 1), self._weights["conv1.weight"], stride=PATCH).flatten(1).T
-        x = torch.cat([self._weights["class_embedding"][None], patches]) + self._weights["positional_embedding"]
-        whole = self._transform(self._norm("ln_pre", x[None]))[0, 0]
-        return F.normalize(self._norm("ln_post", whole) @ self._weights["proj"], dim=0).cpu()
+        return self.encode_all([image])[0]
+
+    def encode_all(self, images: Sequence[Image.Image]) -> Tensor:
+        squares = np.stack([np.asarray(ImageOps.fit(image.convert("RGB"), (SIDE, SIDE))) for image in images])
+        pixels = torch.tensor((squares / 255 - PIXEL_MEAN) / PIXEL_SPREAD, dtype=torch.float32, device=self._device)
+        patches = F.conv2d(pixels.permute(0, 3, 1, 2), self._weights["conv1.weight"], stride=PATCH).flatten(2).mT
+        marks = self._weights["class_embedding"].expand(len(images), 1, -1)
+        x = torch.cat([marks, patches], 1) + self._weights["positional_embedding"]
+        whole = self._transform(self._norm("ln_pre", x))[:, 0]
+        return F.normalize(self._norm("ln_post", whole) @ self._weights["proj"], dim=1).cpu()
