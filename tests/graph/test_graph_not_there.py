@@ -83,7 +83,6 @@ def test_speech_is_not_a_title(text):
         "Max knew the way to the market.",
         "Max knew that bears lived in the forest.",
         "Max was going to sail to the island.",
-        "Max had left his hat in the park.",
         "The sea was far away.",
         "Max put a sausage on a mountain of mash.",
     ],
@@ -110,3 +109,26 @@ def test_a_place_that_is_reached_is_the_setting(text, place):
 )
 def test_a_side_is_not_a_thing(text):
     assert Tale(MAX).read(f"Max had a map. {text}").kinds == ["hedgehog", "map"]
+
+
+def test_an_earlier_deed_sets_the_place_unless_it_was_left_behind():
+    tale = Tale(MAX)
+    assert tale.read("Max had built a swing under the sea.").setting.place == "underwater"
+    assert tale.read("He had left his hat in the park.").setting.place == "underwater"
+
+
+@pytest.mark.parametrize(
+    ("text", "things"),
+    [
+        ("Max made a sign that said NO DOGS OR CATS.", ["sign"]),
+        ("Max left a note: GONE TO FIND A SHELF.", ["note"]),
+        ("Max saw a VERY BIG DOG.", ["dog"]),
+        ("Max sat down. Rumble, rumble, whistle, went the wall.", ["wall"]),
+        ("Max chose a biscuit, just a small one.", ["biscuit"]),
+        ("Max looked in the baker's window.", ["window"]),
+        ("Max sat down. The secret fizzed about inside him like lemonade.", []),
+        ("Max sat on the giant's foot.", ["giant"]),
+    ],
+)
+def test_lettering_noises_and_absent_owners_are_not_drawn(text, things):
+    assert Tale(MAX).read(text).kinds == sorted(["hedgehog", *things])

@@ -10,7 +10,7 @@ from taletorium.graph.newcomers import resolve_newcomer
 from taletorium.graph.phrases import Phrase, of_object, tells_apart
 from taletorium.graph.reading import Reading
 from taletorium.graph.reality import Reality
-from taletorium.graph.syntax import children, first_of_list, is_verb, role
+from taletorium.graph.syntax import SUBJECTS, children, first_of_list, is_verb, role
 from taletorium.graph.words import GRAMMAR, KIN, NOUNS, ORDINALS, PLACES, SIZES
 from taletorium.shared.colors import COLORS
 
@@ -46,6 +46,8 @@ def resolve_noun(phrase: Phrase, reading: Reading) -> list[Entity]:
 def _omitted_kind(phrase: Phrase, reading: Reading) -> str:
     """ "The youngest" is one of the latest group, and "a green one" is another of the latest subject's kind."""
     memory = reading.memory
+    if phrase.token.left_edge.lower_ in ("just", "only") and role(phrase.token) not in (*SUBJECTS, "pobj"):
+        return ""  # "chose a biscuit, just a small one"
     if any(trait in COLORS or trait in SIZES for trait in phrase.traits):
         near = [entity for entity in memory.current() if memory.age(entity) <= 1 and not entity.name]
     else:

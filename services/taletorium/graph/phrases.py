@@ -235,10 +235,20 @@ def _is_doodle(token: Token, kind: str) -> bool:
     if kinds.class_of(kind) is None and kind not in kinds.DOODLE_KINDS:
         return _is_invented_thing(token, kind, determiners)
     is_bare = not children(token, "det", "poss", "nummod") and token.tag_ == "NN"
+    if not determiners and _is_a_noise(token):
+        return False
     if is_bare and token.dep_ == "pobj" and token.head.lower_ in GRAMMAR["figurative"] and not kinds.is_being(kind):
         return False
     is_material = token.head.lower_ == "of" and not is_portion(token.head.head)
     return kinds.is_thing(kind) and not (is_bare and (is_material or kind in ("wood", "glass", "present", "fire")))
+
+
+def _is_a_noise(token: Token) -> bool:
+    """ "Rumble, whistle, went the wall"; "the clock went bong"."""
+    before, after = token.doc[token.sent.start : token.i], token.doc[token.i + 1 : token.sent.end]
+    following = [word.lower_ for word in after if word.tag_ not in (",", "NN", "NNP", "UH")]
+    is_fronted = following[:1] == ["went"] and following[1:2] in (["the"], ["his"], ["her"], ["its"])
+    return is_fronted or (len(before) > 0 and before[-1].lower_ == "went")
 
 
 def _is_handled(token: Token, kind: str) -> bool:

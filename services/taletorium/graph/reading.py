@@ -129,13 +129,15 @@ def comes_forward(phrase: Phrase) -> bool:
 
 
 def _is_in_the_wings(entity: Entity, phrase: Phrase, memory: Memory) -> bool:
-    """Whether the words leave a character unseen: a vague one, one who is talked of, or the king of "a king's son"."""
+    """Whether the words leave a character unseen: one who is vague or talked of, or the owner of "the king's son"."""
     token = phrase.token
     if not entity.is_character or entity.cast_number:
         return False
     is_first = next(one for one in memory.entities if one.is_character) == entity
     is_vague = not (phrase.pronoun or phrase.name or is_first) and kinds.is_vague(phrase.kind)
-    is_a_label = token.dep_ == "poss" and not phrase.pronoun and written(token.head) in NOUNS["relatives"]
+    owned = written(token.head) if token.dep_ == "poss" and not phrase.pronoun else ""
+    is_premises = bool(owned) and not NOUNS["premises"].isdisjoint(kinds.lineage(owned))
+    is_a_label = owned in NOUNS["relatives"] or is_premises
     return is_a_label or (is_vague and not comes_forward(phrase)) or (not is_first and is_only_talk(token))
 
 

@@ -54,7 +54,7 @@ def is_elsewhere(place: Token) -> bool:
         if link.dep_ == "xcomp" and head.lower_ == "going":
             return True
     verb = next(filter(is_verb, path), place)
-    is_earlier = any(aux.lower_ == "had" for aux in children(verb, "aux")) and verb.lemma_ in GRAMMAR["placing"]
+    is_earlier = any(aux.lower_ == "had" for aux in children(verb, "aux")) and verb.lemma_ in GRAMMAR["leaving_behind"]
     is_far = place.dep_ == "nsubj" and verb.lemma_ == "be" and any(one.lower_ == "away" for one in verb.rights)
     return is_earlier or is_far
 
@@ -111,7 +111,7 @@ def _is_simile(noun: Token, is_indefinite: bool) -> bool:
     """ "As brave as a lion"; "like a wall"; "bigger than a house"; "as if it were a boat"."""
     for link in _clause(noun)[1:]:
         marks = [mark.lower_ for mark in children(link, "mark")]
-        is_comparison = link.lower_ in ("like", "as", "than") and link.pos_ in ("ADP", "SCONJ")
+        is_comparison = link.lower_ in ("like", "as", "than") and (link.pos_ in ("ADP", "SCONJ") or link.dep_ == "prep")
         is_comparison |= link.lower_ == "of" and link.head.lemma_ in GRAMMAR["qualities"] and is_indefinite
         is_as_if = "as" in marks and ("if" in marks or "though" in marks)
         if is_comparison and not is_indefinite:

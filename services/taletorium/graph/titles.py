@@ -1,4 +1,4 @@
-"""Finds the titles of songs, games and books. A title is neither speech nor anybody on the page."""
+"""Finds the titles of songs, games and books, and what signs say. These are neither speech nor things on the page."""
 
 import re
 from collections.abc import Iterator
@@ -14,16 +14,23 @@ _UNQUOTED = re.compile(  # a book called How to Make Anything
     rf"\b(?:{_WORKS}),? (?:was |is )?(?:called|named|titled) "
     rf"({_CAPITALISED}(?: (?:(?:a|an|the|of|to|in|on|for) )*{_CAPITALISED})*)"
 )
+_LETTERING = re.compile(  # a sign that said NO DOGS
+    r"(?:[a-z]:|\b(?:said|says|saying|read|reads|spelled|spelt|wrote|painted),?) ([A-Z]{2,}(?:(?:,? |['’-])[A-Z]+)*)\b"
+)
 _BEFORE_A_TITLE = ("called", "named", "sang", "sing", "that")  # even beside a verb of speaking
 _IRREGULAR_SPEECH = ("said", "says", "quoth", "cried", "replied", "thought")
 _NEAR = 4  # words
 
 
 def find_titles(text: str) -> Iterator[tuple[int, int]]:
-    for match in _QUOTED.finditer(text):
-        if _is_title(match[0][1:-1], text[: match.start()], text[match.end() :]):
-            yield match.span()
-    yield from (match.span(1) for match in _UNQUOTED.finditer(text))
+    """No two overlap."""
+    quoted = (one for one in _QUOTED.finditer(text) if _is_title(one[0][1:-1], text[: one.start()], text[one.end() :]))
+    bare = (match.span(1) for pattern in (_UNQUOTED, _LETTERING) for match in pattern.finditer(text))
+    reached = 0
+    for start, end in sorted([*(match.span() for match in quoted), *bare]):
+        if start >= reached:
+            reached = end
+            yield start, end
 
 
 def is_speech_verb(word: str) -> bool:
