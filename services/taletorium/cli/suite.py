@@ -24,6 +24,7 @@ from taletorium.shared.errors import Refusal
 from taletorium.shared.serving import Scheduler, Service
 from taletorium.shared.serving.grpc_server import GrpcServer
 from taletorium.shared.serving.http_server import App, HttpServer
+from taletorium.shared.serving.lasting import lasting
 from taletorium.shared.serving.tls import Tls
 from taletorium.story.settings import EMBEDDED, WriterSettings
 
@@ -115,6 +116,7 @@ def _keep_running(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> Non
     stack.callback(task.cancel)
 
 
+@lasting()
 def _build(name: str, scheduler: Scheduler, settings: Settings) -> Service:
     """Imported by name, so that a process loads the libraries of its own services alone."""
     build = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")

@@ -18,8 +18,6 @@ LEAST_CHANCE = 0.75
 
 
 class CueSpotter:
-    """Photos are rare, so the image tower's 350 MB are mapped for each one and then let go."""
-
     def __init__(self, clip: ClipEncoder) -> None:
         self._clip = clip
 

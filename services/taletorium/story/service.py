@@ -67,6 +67,7 @@ class StoryService(Service):
             from taletorium.story.hub_model import HubModel  # and `transformers` three
 
             self._local = HubModel(settings.name, give_way)
+        self._screen.fit(["Good morning"])
         cameos()
         library_words()
         self._planner.plan(PageRequest("Good Morning", [Character("hare")], page_count=6, number=1, seed=0), Memory())

@@ -11,16 +11,16 @@ import torch
 import torch.nn.functional as F
 from ftfy import fix_text
 from PIL import Image, ImageOps
-from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from taletorium.shared.devices import best_device
+from taletorium.shared.layers import Layers
 from taletorium.shared.pretrained import hub_folder
 
 REPOSITORY, WEIGHTS_FILE = "timm/vit_base_patch32_clip_224.openai", "open_clip_model.safetensors"
 TOKENIZER_FILE = "tokenizer.json"
+TEXT, IMAGE = "transformer", "visual.transformer"
 LAYERS, HEAD_WIDTH = 12, 64
 WORD_LAYERS = 2  # enough to tell a word's sense, at a sixth of the cost
 CONTEXT, START, END = 77, 49406, 49407
@@ -28,41 +28,28 @@ SIDE, PATCH = 224, 32
 PIXEL_MEAN, PIXEL_SPREAD = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 
 
-class _Tower:
-    def __init__(self, is_visual: bool) -> None:
-        self._device, self._is_causal = best_device(), not is_visual
-        with safe_open(hub_folder(REPOSITORY, WEIGHTS_FILE) / WEIGHTS_FILE, "pt", str(self._device)) as file:
-            names = [name for name in file.offset_keys() if name.startswith("visual.") == is_visual]
-            self._weights: dict[str, Tensor] = {name.removeprefix("visual."): file.get_tensor(name) for name in names}
-
-    def _transform(self, x: Tensor, layers: int = LAYERS) -> Tensor:
-        for block in (f"transformer.resblocks.{layer}" for layer in range(layers)):
-            inputs = self._linear(f"{block}.attn.in_proj_", self._norm(f"{block}.ln_1", x))
-            query, key, value = inputs.unflatten(2, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
-            attended = F.scaled_dot_product_attention(query, key, value, is_causal=self._is_causal)
-            x = x + self._linear(f"{block}.attn.out_proj.", attended.transpose(1, 2).flatten(2))
-            hidden = self._linear(f"{block}.mlp.c_fc.", self._norm(f"{block}.ln_2", x))
-            x = x + self._linear(f"{block}.mlp.c_proj.", hidden * (1.702 * hidden).sigmoid())
-        return x
-
-    def _linear(self, prefix: str, x: Tensor) -> Tensor:
-        return F.linear(x, self._weights[f"{prefix}weight"], self._weights[f"{prefix}bias"])
-
-    def _norm(self, name: str, x: Tensor) -> Tensor:
-        return F.layer_norm(x, x.shape[-1:], self._weights[f"{name}.weight"], self._weights[f"{name}.bias"])
+def _transform(weights: Layers, tower: str, x: Tensor, layers: int = LAYERS) -> Tensor:
+    for block in (f"{tower}.resblocks.{layer}" for layer in range(layers)):
+        inputs = weights.linear(f"{block}.attn.in_proj_", weights.norm(f"{block}.ln_1", x))
+        query, key, value = inputs.unflatten(2, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+        attended = F.scaled_dot_product_attention(query, key, value, is_causal=tower == TEXT)
+        x = x + weights.linear(f"{block}.attn.out_proj.", attended.transpose(1, 2).flatten(2))
+        hidden = weights.linear(f"{block}.mlp.c_fc.", weights.norm(f"{block}.ln_2", x))
+        x = x + weights.linear(f"{block}.mlp.c_proj.", hidden * (1.702 * hidden).sigmoid())
+    return x
 
 
-class ClipEncoder(_Tower):
+class ClipEncoder:
     def __init__(self) -> None:
-        super().__init__(is_visual=False)
+        self._weights = Layers(hub_folder(REPOSITORY, WEIGHTS_FILE) / WEIGHTS_FILE)
         self._tokenizer = Tokenizer.from_file(str(hub_folder(REPOSITORY, TOKENIZER_FILE) / TOKENIZER_FILE))
 
     def encode(self, texts: Sequence[str]) -> Tensor:
         """One unit vector for each text, on the CPU. A long one keeps its last 77 tokens, where a noun has its head."""
         rows = [torch.tensor([START, *self._tokens(text)[2 - CONTEXT :], END]) for text in texts]
         # Padding follows the end mark, so it cannot change the vector.
-        states = self._transform(self._embed(pad_sequence(rows, batch_first=True)))
-        ends = self._norm("ln_final", states[range(len(rows)), [len(row) - 1 for row in rows]])
+        states = _transform(self._weights, TEXT, self._embed(pad_sequence(rows, batch_first=True)))
+        ends = self._weights.norm("ln_final", states[range(len(rows)), [len(row) - 1 for row in rows]])
         return F.normalize(ends @ self._weights["text_projection"], dim=1).cpu()
 
     def words(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
@@ -78,14 +65,14 @@ class ClipEncoder(_Tower):
         return features, torch.arange(features.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
 
     def _early_features(self, tokens: list[int]) -> Tensor:
-        x = self._transform(self._embed(torch.tensor([[START, *tokens]])), WORD_LAYERS)
+        x = _transform(self._weights, TEXT, self._embed(torch.tensor([[START, *tokens]])), WORD_LAYERS)
         return F.layer_norm(x[0, 1:], x.shape[-1:]).cpu()
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(fix_text(text), add_special_tokens=False).ids)
 
     def _embed(self, ids: Tensor) -> Tensor:
-        words = self._weights["token_embedding.weight"][ids.to(self._device)]
+        words = self._weights.rows("token_embedding.weight", ids)
         return words + self._weights["positional_embedding"][: ids.shape[1]]
 
 
@@ -95,19 +82,22 @@ def text_encoder() -> ClipEncoder:
     return ClipEncoder()
 
 
-class ClipImageEncoder(_Tower):
+class ClipImageEncoder:
+    """Photos are rare, so it holds one layer of its 350 MB at a time."""
+
     def __init__(self) -> None:
-        super().__init__(is_visual=True)
+        self._weights = Layers(hub_folder(REPOSITORY, WEIGHTS_FILE) / WEIGHTS_FILE, are_kept=False)
 
     def encode(self, image: Image.Image) -> Tensor:
         """A unit vector for the square in its middle, on the CPU."""
         return self.encode_all([image])[0]
 
     def encode_all(self, images: Sequence[Image.Image]) -> Tensor:
+        weights = self._weights
         squares = np.stack([np.asarray(ImageOps.fit(image.convert("RGB"), (SIDE, SIDE))) for image in images])
-        pixels = torch.tensor((squares / 255 - PIXEL_MEAN) / PIXEL_SPREAD, dtype=torch.float32, device=self._device)
-        patches = F.conv2d(pixels.permute(0, 3, 1, 2), self._weights["conv1.weight"], stride=PATCH).flatten(2).mT
-        marks = self._weights["class_embedding"].expand(len(images), 1, -1)
-        x = torch.cat([marks, patches], 1) + self._weights["positional_embedding"]
-        whole = self._transform(self._norm("ln_pre", x))[:, 0]
-        return F.normalize(self._norm("ln_post", whole) @ self._weights["proj"], dim=1).cpu()
+        pixels = torch.tensor((squares / 255 - PIXEL_MEAN) / PIXEL_SPREAD, dtype=torch.float32, device=weights.device)
+        patches = F.conv2d(pixels.permute(0, 3, 1, 2), weights["visual.conv1.weight"], stride=PATCH).flatten(2).mT
+        marks = weights["visual.class_embedding"].expand(len(images), 1, -1)
+        x = torch.cat([marks, patches], 1) + weights["visual.positional_embedding"]
+        whole = _transform(weights, IMAGE, weights.norm("visual.ln_pre", x))[:, 0]
+        return F.normalize(weights.norm("visual.ln_post", whole) @ weights["visual.proj"], dim=1).cpu()

@@ -10,11 +10,10 @@ from functools import cache
 
 import torch
 import torch.nn.functional as F
-from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from taletorium.shared.devices import best_device
+from taletorium.shared.layers import Layers
 from taletorium.shared.pretrained import hub_folder
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -31,9 +30,10 @@ NEAR, FAR, BUCKETS = 8, 128, 16
 
 class SentenceEncoder:
     def __init__(self, name: str = MINILM) -> None:
-        folder, self._device = hub_folder(name, *FILES), best_device()
+        folder = hub_folder(name, *FILES)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        self._weights = load_file(folder / "model.safetensors", str(self._device))  # mapped: unused words cost nothing
+        self._weights = Layers(folder / "model.safetensors")
+        self._device = self._weights.device
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._tokenizer.enable_padding(pad_id=self._config["pad_token_id"])
@@ -56,14 +56,15 @@ class SentenceEncoder:
 
     def _embed(self, ids: Tensor) -> tuple[Tensor, Tensor | float]:
         """The first states, and what the tokens' distances add to every attention score."""
-        words, positions = (self._weights[f"embeddings.{table}_embeddings.weight"] for table in ("word", "position"))
+        words = self._weights.rows("embeddings.word_embeddings.weight", ids)
+        positions = self._weights["embeddings.position_embeddings.weight"]
         places = torch.arange(ids.shape[1], device=self._device)
         if self._config["model_type"] == "bert":
             first_segment = self._weights["embeddings.token_type_embeddings.weight"][0]
-            return self._norm("embeddings.LayerNorm", words[ids] + first_segment + positions[places]), 0.0
+            return self._norm("embeddings.LayerNorm", words + first_segment + positions[places]), 0.0
         bias = self._weights["encoder.relative_attention_bias.weight"][_buckets(places - places[:, None])]
         places += self._config["pad_token_id"] + 1
-        return self._norm("embeddings.LayerNorm", words[ids] + positions[places]), bias.permute(2, 0, 1)
+        return self._norm("embeddings.LayerNorm", words + positions[places]), bias.permute(2, 0, 1)
 
     def _layer(self, name: str, x: Tensor, bias: Tensor) -> Tensor:
         *inputs, output, norm = (f"{name}.attention.{part}" for part in ATTENTION[self._config["model_type"]])
@@ -75,11 +76,10 @@ class SentenceEncoder:
         return self._norm(f"{name}.output.LayerNorm", x + self._linear(f"{name}.output.dense", hidden))
 
     def _linear(self, name: str, x: Tensor) -> Tensor:
-        return F.linear(x, self._weights[f"{name}.weight"], self._weights[f"{name}.bias"])
+        return self._weights.linear(f"{name}.", x)
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
-        scale, shift = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
-        return F.layer_norm(x, scale.shape, scale, shift, self._config["layer_norm_eps"])
+        return self._weights.norm(name, x, self._config["layer_norm_eps"])
 
 
 def _buckets(offsets: Tensor) -> Tensor:

@@ -21,8 +21,11 @@ CHANNEL = "conda-forge"
 
 @cache
 def english() -> Language:
-    """The tagger, lemmatiser, parser and word vectors, shared by the whole process. Named entities are left out."""
-    return spacy.load(pipeline_folder(), exclude=["ner"])
+    """The tagger, lemmatiser, parser and word vectors, shared by the whole process.
+
+    Named entities are left out, and so are the spellings of the vectors' 685,000 words, which are found by hash.
+    """
+    return spacy.load(pipeline_folder(), exclude=["ner", "strings"])
 
 
 def pipeline_folder() -> Path:

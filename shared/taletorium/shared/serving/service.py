@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from google.protobuf.descriptor import ServiceDescriptor
 
 from taletorium.shared import limits
+from taletorium.shared.serving.lasting import lasting
 from taletorium.shared.serving.scheduler import AHEAD_HEADER, Scheduler, is_ahead
 
 PEER_HEADER = ":peer"
@@ -43,7 +44,7 @@ class Service:
         """Loads the models and runs each once. It is called on the model thread, before the service is ready."""
 
     async def start(self) -> None:
-        await self.scheduler.on_model_thread(self.load)
+        await self.scheduler.on_model_thread(lasting()(self.load))
 
     async def drain(self) -> None:
         """Ends the streams that would never end, and finishes the work that outlives its caller."""
