@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
 STUBS ?= shared
+OUT ?= build/story-gan
+MINUTES ?= 20
 
-.PHONY: run test lint protos check-protos constraints
+.PHONY: run test lint protos check-protos constraints story-gan
 
 run: $(INSTALLED)
 	$(BIN)/taletorium serve
@@ -39,3 +41,8 @@ check-protos: $(INSTALLED)
 
 constraints: $(INSTALLED)
 	$(BIN)/pip list --format freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+
+story-gan: $(INSTALLED)
+	$(if $(DATA),,$(error Give DATA, the folder of Abstract Scenes or Pororo-SV))
+	$(BIN)/taletorium train story-gan --data "$(DATA)" --out "$(OUT)" --minutes $(MINUTES)
+	$(BIN)/taletorium eval story-gan --data "$(DATA)" --weights "$(OUT)" --out "$(OUT)"

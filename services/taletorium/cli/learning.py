@@ -32,6 +32,7 @@ MODELS = {
     "recognizer": Model("sketch", "train_recognizer:train_recognizer", "evaluate:evaluate_recognizer"),
     "decoder": Model("sketch", "train_decoder:train_decoder", "evaluate:evaluate_decoder"),
     "judge": Model("sketch", "judge:train_judge", "judge:evaluate_judge"),
+    "story-gan": Model("render", "gan.experiment:train_story_gan", "gan.evaluate:evaluate_story_gan"),
 }
 
 

@@ -25,7 +25,18 @@ EXISTING_FILE = click.Path(path_type=Path, dir_okay=False, exists=True)
 PORT = click.IntRange(0, 65535)
 SEED = click.IntRange(0, 2**64 - 1)
 POSITIVE = click.FloatRange(0, min_open=True)
-TRAINED = ("writer", "screen", "coreference", "mapping", "layout", "modifier", "recognizer", "decoder", "judge")
+TRAINED = (
+    "writer",
+    "screen",
+    "coreference",
+    "mapping",
+    "layout",
+    "modifier",
+    "recognizer",
+    "decoder",
+    "judge",
+    "story-gan",
+)
 
 
 def setting(name: str, *parameter: str, **details: Any) -> Callable[[Command], Command]:
@@ -221,7 +232,7 @@ def train(**options: Any) -> None:
 @click.argument("model", type=click.Choice([*TRAINED, "story", "graph"]))
 @click.option("--data", type=EXISTING_FOLDER, help="The data sets. The writer's and mapping's ship with Taletorium.")
 @click.option("--weights", type=EXISTING_FOLDER, help="By default, the shipped ones.")
-@click.option("--out", type=FOLDER, help="For story: where to write the tales, for reading.")
+@click.option("--out", type=FOLDER, help="Where story writes its tales, and story-gan its sample grids.")
 @writer_options
 def evaluate(**options: Any) -> None:
     """Score one model, and print its figures as JSON."""
