@@ -102,6 +102,12 @@ def test_a_pronoun_that_could_be_either_becomes_a_name():
     )
 
 
+def test_a_speaker_after_a_question_takes_no_capital_but_a_new_sentence_does():
+    stage = Stage({"Zoe": [Character("fox", "", "she")]})
+    assert stage.fill('"Did it hurt?" Zoe asked the mop.') == '"Did it hurt?" the fox asked the mop.'
+    assert stage.fill('"Will you help?" Zoe said that she would.') == '"Will you help?" The fox said that she would.'
+
+
 def test_the_part_that_a_title_describes_goes_to_whoever_it_describes(planner):
     cast = [Character("goose"), Character("king")]
     assert re.search(

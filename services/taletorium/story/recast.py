@@ -112,7 +112,7 @@ def _rename(text: str, players: dict[Character, Character]) -> str:
         words = _new_mention(match[0], old, players[old], old not in met, is_address)
         if not is_address:
             met.add(old)
-        return capitalized(words) if starts_sentence(before) and match[0][0].isupper() else words
+        return capitalized(words) if starts_sentence(before, after) and match[0][0].isupper() else words
 
     anyone = "|".join(pattern.pattern for pattern in patterns.values())
     text = re.sub(rf"\b(?:{anyone})\b", renamed, text)

@@ -57,13 +57,13 @@ class Stage:
     def _filled(self, mark: re.Match[str], before: str, after: str) -> str:
         if mark["slot"]:
             words = self.slots.get(mark["slot"][1:], mark["usual"] or "")
-            return capitalized(words) if starts_sentence(before) else words
+            return capitalized(words) if starts_sentence(before, after) else words
         owner, for_him, for_her = PRONOUNS.get(mark["word"].lower(), (mark["word"], "", ""))
         if not (members := self.players.get(owner)):
             return mark[0]
         if for_him in ("he", "him") and self._could_be_the_other(owner, before):
             words = members[0].called
-            words = capitalized(words) if starts_sentence(before) else words
+            words = capitalized(words) if starts_sentence(before, after) else words
         elif for_him:
             if mark["word"].lower() == "his" and not mark["body"] and AFTER_A_POSSESSIVE.match(after):
                 for_her = "hers"
@@ -71,7 +71,7 @@ class Stage:
             words = capitalized(words) if mark["word"][0].isupper() else words
         else:
             words = listed(self._mention(member, before, mark[0][3:] + after) for member in members)
-            words = capitalized(words) if starts_sentence(before) else words
+            words = capitalized(words) if starts_sentence(before, after) else words
         if not mark["body"]:
             return words
         forms = nature_of(members[0].kind).body_words[mark["body"].rstrip("s")]

@@ -36,8 +36,10 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def starts_sentence(before: str) -> bool:
-    """Whether what follows this text needs a capital."""
+def starts_sentence(before: str, after: str) -> bool:
+    """Whether the words between these texts need a capital. Whoever has just asked or called something needs none."""
+    if before.endswith(('?" ', '!" ')) and re.match(r" (?:asked|called|wailed|whispered)\b(?! that| what)", after):
+        return False
     return bool(re.search(r'(?:^|\n|[.!?]"? |[ \n]"|^")\Z', before))
 
 
