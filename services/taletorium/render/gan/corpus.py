@@ -27,7 +27,7 @@ class Corpus(NamedTuple):
         captions = [frame.caption for frame in frames]
         words = {caption: text_encoder().words([caption])[0][0].half() for caption in set(captions)}
         return cls(
-            torch.from_numpy(np.stack([frame.picture(side) for frame in frames])).permute(0, 3, 1, 2),
+            torch.from_numpy(np.array([frame.picture(side) for frame in frames])).permute(0, 3, 1, 2),
             torch.from_numpy(np.stack([frame.layout(side // 2) for frame in frames])),
             captions,
             [words[caption] for caption in captions],

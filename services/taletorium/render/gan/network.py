@@ -150,7 +150,7 @@ class SpatialAttention(nn.Module):
     def forward(self, x: Tensor, stories: Stories) -> Tensor:
         places = x.permute(0, 2, 3, 1)
         queries = self.query(places).reshape(len(stories.words), -1, self.query.out_features)
-        found = self.out(attend(queries * self.query.out_features**-0.5, stories))
+        found: Tensor = self.out(attend(queries * self.query.out_features**-0.5, stories))
         return x + found.view(places.shape).permute(0, 3, 1, 2)
 
 
@@ -228,7 +228,7 @@ class Fusion(nn.Module):
     def forward(self, x: Tensor, stories: Stories) -> Tensor:
         w, u = self.words(stories.words.flatten(0, 1)).chunk(2, -1)
         mask = stories.mask.flatten(0, 1)[..., None]
-        mixing = (w * mask / mask.sum(1, keepdim=True).clamp(min=1)).mT @ u
+        mixing: Tensor = (w * mask / mask.sum(1, keepdim=True).clamp(min=1)).mT @ u
         places = x.permute(0, 2, 3, 1)
         return x + (places.flatten(1, 2) @ mixing).view(places.shape).permute(0, 3, 1, 2)
 

@@ -56,7 +56,7 @@ class Trainer(nn.Module):
             if recipe.adversarial:
                 on_real, on_painted = self.discriminator(real, judged), self.discriminator(painted, judged)
                 losses["discriminator"] = _hinge(on_real, 1, present) + _hinge(on_painted, -1, present)
-                losses["generator"] = -_mean(*on_painted, present)
+                losses["generator"] = -_mean(on_painted, present)
                 loss = loss + recipe.adversarial * losses["generator"]
         # Both gradients come from one pass over the painted frames.
         if recipe.adversarial:
@@ -73,8 +73,9 @@ class Trainer(nn.Module):
 
 def _hinge(scores: tuple[Tensor, Tensor], sign: int, present: Tensor) -> Tensor:
     frames, stories = (F.relu(1 - sign * score) for score in scores)
-    return _mean(frames, stories, present)
+    return _mean((frames, stories), present)
 
 
-def _mean(frames: Tensor, stories: Tensor, present: Tensor) -> Tensor:
+def _mean(scores: tuple[Tensor, Tensor], present: Tensor) -> Tensor:
+    frames, stories = scores
     return masked_mean(frames, present).mean() + stories.mean()
