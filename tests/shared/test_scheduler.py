@@ -145,7 +145,7 @@ def test_a_broken_gpu_or_a_stuck_model_ends_the_process(job, words):
     assert words in ended.stderr
 
 
-async def test_work_ahead_waits_for_everything_else():
+async def test_work_ahead_waits_for_everything_but_painting():
     scheduler, done = Scheduler(), []
     guesses = scheduler.single_queue("guesses", done.append, Priority.RECOGNIZE)
     paintings = scheduler.single_queue("paintings", done.append, Priority.PAINT)
@@ -157,4 +157,24 @@ async def test_work_ahead_waits_for_everything_else():
     async with busy(scheduler):
         tasks = await waiting(ahead(), paintings.submit("painting"), guesses.submit("guess"))
     await asyncio.gather(*tasks)
-    assert done == ["guess", "painting", "ahead"]
+    assert done == ["guess", "ahead", "painting"]
+
+
+async def test_a_job_done_ahead_gives_way_to_one_of_its_own_kind_that_is_awaited():
+    scheduler, started, done = Scheduler(), threading.Event(), []
+
+    def draw(name):
+        started.set()
+        while name == "ahead" and not done:
+            scheduler.give_way()
+        done.append(name)
+
+    async def ahead():
+        is_ahead.set(True)
+        await doodles.submit("ahead")
+
+    doodles = scheduler.single_queue("doodles", draw)
+    (early,) = await waiting(ahead())
+    await asyncio.to_thread(started.wait)
+    await asyncio.gather(doodles.submit("awaited"), early)
+    assert done == ["awaited", "ahead"]

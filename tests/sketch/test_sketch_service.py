@@ -2,6 +2,7 @@ import asyncio
 import math
 
 import pytest
+from prometheus_client import REGISTRY
 
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
@@ -35,6 +36,16 @@ async def test_doodles_fill_the_grid_and_repeat_with_their_seed(service):
     assert crocodile.aspect > 1.5
     assert boy.aspect < 0.8
     assert list(await draw(service, *orders)) == list(doodles)
+
+
+async def test_a_lone_doodle_is_drawn_once_for_each_seed(service):
+    def times_drawn():
+        return REGISTRY.get_sample_value("taletorium_batch_size_count", {"queue": "draw"}) or 0
+
+    before = times_drawn()
+    first, other, again = [await draw(service, DoodleOrder(category="lighthouse", seed=seed)) for seed in (1, 2, 1)]
+    assert first == again != other
+    assert times_drawn() - before == 2
 
 
 async def test_no_orders_give_no_doodles(service):

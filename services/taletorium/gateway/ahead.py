@@ -46,7 +46,7 @@ class Ahead:
             self._writing[tale_id] = asyncio.create_task(self._write(tale_id))
 
     def take(self, claim: Claim) -> Written | None:
-        """One that is half made is dropped, since the rest of it would wait behind all other work."""
+        """One that is half made is dropped, since the rest of it would wait behind every other page."""
         written = self._written.get(claim.tale.id)
         self.drop(claim.tale.id)
         is_plain_turn = not (claim.order.text or claim.order.wish or claim.order.telling)

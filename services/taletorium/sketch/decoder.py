@@ -1,5 +1,6 @@
 """Draws a doodle a point at a time: a causal transformer, conditioned on a category and a style code."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -81,7 +82,9 @@ class StrokeDecoder(nn.Module):
         return self._x_logits(state), self._y_logits(state, x), self.pen_head(state)
 
     @torch.inference_mode()
-    def sample(self, styles: Tensor, chance: Tensor, temperature: float) -> tuple[Tensor, Tensor]:
+    def sample(
+        self, styles: Tensor, chance: Tensor, temperature: float, between_steps: Callable[[], None] = lambda: None
+    ) -> tuple[Tensor, Tensor]:
         """Points (rows, steps, 3) and each row's mean log-likelihood; a row is over at its first END.
 
         `chance` (rows, MAX_POINTS, 2) holds each row's own uniform numbers, so no row depends on another.
@@ -89,21 +92,28 @@ class StrokeDecoder(nn.Module):
         rows, config, device = len(styles), self.config, styles.device
         shape = (config.depth, 2, rows, config.heads, MAX_POINTS, config.width // config.heads)
         caches = torch.empty(shape, device=device)
-        point = torch.tensor(START, device=device).expand(rows, 1, 3)
+        points, scores = styles.new_tensor(START).repeat(rows, MAX_POINTS, 1), torch.zeros_like(chance[..., 0]).float()
+        point, in_hand = points[:, :1], torch.arange(rows, device=device)
         drawing = torch.ones(rows, dtype=torch.bool, device=device)
-        points, total, count = [], torch.zeros(rows, device=device), torch.zeros(rows, device=device)
         for position in range(MAX_POINTS):
+            between_steps()
             state = self._read(styles, point, caches, position)
             x, x_score = _pick(self._x_logits(state), chance[:, position, 0], temperature)
             y, y_score = _pick(self._y_logits(state, x), chance[:, position, 1], temperature)
             pen_score, pen = self.pen_head(state).log_softmax(2).max(2)
             point = torch.stack([x, y, pen], 2)
-            points.append(point)
-            total, count = total + (x_score + y_score + pen_score)[:, 0] * drawing, count + drawing
+            points[in_hand, position] = point[:, 0]
+            scores[in_hand, position] = (x_score + y_score + pen_score)[:, 0] * drawing
             drawing = drawing & (pen[:, 0] != END)
-            if not drawing.any():
+            if not (left := int(drawing.sum())):
                 break
-        return torch.cat(points, 1), total / count
+            if left <= len(drawing) // 2:  # the finished rows are dropped, but seldom, since the caches are copied
+                caches = caches[:, :, drawing]
+                styles, chance, point, in_hand, drawing = (
+                    t[drawing] for t in (styles, chance, point, in_hand, drawing)
+                )
+        lengths = ((points[..., 2] == END).cumsum(1) == 0).sum(1) + 1
+        return points[:, : position + 1], scores.sum(1) / lengths.clamp(max=MAX_POINTS)
 
     def _read(self, styles: Tensor, before: Tensor, caches: Tensor | None = None, position: int = 0) -> Tensor:
         code, gain = self.style(styles)[:, None].chunk(2, 2)

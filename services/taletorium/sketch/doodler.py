@@ -1,13 +1,13 @@
 """Makes doodles: figures from parts where there is one for the kind, and from the stroke decoder otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 
 from taletorium.shared.catalogue import CATEGORIES, PERSON, PLACEHOLDER, built_as
 from taletorium.shared.devices import best_device
@@ -42,10 +42,13 @@ class Doodle:
 
 
 class Doodler:
-    def __init__(self, weights: Path) -> None:
-        self._device = best_device()
+    def __init__(self, weights: Path, between_steps: Callable[[], None] = lambda: None) -> None:
+        self._device, self._between_steps = best_device(), between_steps
         self._decoder = StrokeDecoder().to(self._device)
         load_weights(self._decoder, weights / "decoder.safetensors")
+        for layer in self._decoder.modules():
+            if isinstance(layer, nn.Linear):  # stored by columns, its product with a few rows is a third quicker
+                layer.weight.data = layer.weight.data.T.contiguous().T
 
     def draw(self, orders: Sequence[Order]) -> list[Doodle]:
         randoms = [np.random.default_rng(order.seed) for order in orders]
@@ -69,7 +72,9 @@ class Doodler:
             return []
         codes = torch.tensor([style.code for style in styles]).repeat_interleave(TRIES)
         chance = torch.from_numpy(np.concatenate([random.random((TRIES, MAX_POINTS, 2)) for random in randoms]))
-        points, likelihood = self._decoder.sample(codes.to(self._device), chance.to(self._device), TEMPERATURE)
+        points, likelihood = self._decoder.sample(
+            codes.to(self._device), chance.to(self._device), TEMPERATURE, self._between_steps
+        )
         best = likelihood.view(-1, TRIES).argmax(1).tolist()
         tries = points.cpu().split(TRIES)
         return [_lines(tries[row][best[row]], style.faces_left) for row, style in enumerate(styles)]

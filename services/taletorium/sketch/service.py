@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 
 from taletorium.shared import limits
 from taletorium.shared.errors import Refusal
@@ -14,6 +15,8 @@ from taletorium.v1 import sketch_pb2
 from taletorium.v1.page_pb2 import Guess, PenStroke
 
 WEIGHTS = Path(__file__).parent / "weights"
+REMEMBERED = 1024
+"""Lone doodles. Every child's web page asks for the same one of each category that is guessed."""
 
 
 class SketchService(Service):
@@ -24,9 +27,10 @@ class SketchService(Service):
         # One call's orders are one batch. Sharing it with other calls could change the rounding, and so the doodle.
         self._orders = scheduler.single_queue("draw", self._draw)
         self._questions = scheduler.queue("recognize", self._recognize, priority=Priority.RECOGNIZE)
+        self._drawn: LRUCache[Order, sketch_pb2.DrawDoodlesResponse] = LRUCache(REMEMBERED)
 
     def load(self) -> None:
-        self._doodler, self._guesser = Doodler(WEIGHTS), Guesser(WEIGHTS)
+        self._doodler, self._guesser = Doodler(WEIGHTS, self.scheduler.give_way), Guesser(WEIGHTS)
         self._guesser.guess([Question(self._doodler.draw([Order("house")])[0].lines)])
 
     async def draw_doodles(self, request: sketch_pb2.DrawDoodlesRequest) -> sketch_pb2.DrawDoodlesResponse:
@@ -35,7 +39,11 @@ class SketchService(Service):
             limits.check_limit(f"doodle {number}'s kind", len(order.kind), limits.PAGE_CHARACTERS, "characters")
             if order.category not in DRAWABLE:
                 raise Refusal(f"doodle {number}'s category is not one of Quick, Draw!'s, person or placeholder")
-        return await self._orders.submit([Order(order.category, order.kind, order.seed) for order in request.orders])
+        orders = [Order(order.category, order.kind, order.seed) for order in request.orders]
+        if len(orders) != 1:
+            return await self._orders.submit(orders)
+        self._drawn[orders[0]] = response = self._drawn.get(orders[0]) or await self._orders.submit(orders)
+        return response
 
     async def recognize_drawing(
         self, request: sketch_pb2.RecognizeDrawingRequest

@@ -24,13 +24,16 @@ is_ahead: ContextVar[bool] = ContextVar("is_ahead", default=False)
 
 
 class Priority(IntEnum):
-    """Lower runs first. A page that is written is finished before the next is begun."""
+    """Lower runs first. A page that is written is finished before the next is begun.
+
+    Paintings come last: a child has the doodles meanwhile, and a class's paintings could fill all the spare time.
+    """
 
     RECOGNIZE = 0
     PAGE = 1
     WRITE = 2
-    PAINT = 3
-    AHEAD = 4
+    AHEAD = 3
+    PAINT = 4
 
 
 class Abandoned(Exception):
@@ -40,6 +43,7 @@ class Abandoned(Exception):
 @dataclass
 class Entry(Generic[Job, Result]):
     job: Job
+    priority: Priority
     result: Future[Result] = field(default_factory=Future)
     is_wanted: bool = True
 
@@ -88,8 +92,13 @@ class Scheduler:
             self._is_waking = True
             self._thread.submit(self._run_all)
 
-    def give_way(self, priority: int) -> None:
-        """Runs all that is more urgent. A long job calls this between its steps, so that a guess never waits for it."""
+    def give_way(self, priority: int | None = None) -> None:
+        """Runs all that is more urgent. A long job calls this between its steps, so that a guess never waits for it.
+
+        The priority is by default the job's own, which is lower when it is done ahead.
+        """
+        if priority is None:
+            priority = self._in_hand[-1][0].priority if self._in_hand else min(Priority)
         while queue := self._most_urgent(priority):
             if batch := queue.take_batch():
                 self._in_hand.append(batch)
@@ -133,7 +142,7 @@ class Queue(Generic[Job, Result]):
         """Waits for the job's result. A caller that is cancelled takes its job out of the queue."""
         if is_ahead.get() and self.priority < Priority.AHEAD:
             return await self._ahead.submit(job)
-        entry: Entry[Job, Result] = Entry(job)
+        entry: Entry[Job, Result] = Entry(job, self.priority)
         with self._scheduler.lock:
             if len(self.waiting) >= self._scheduler.queue_limit:
                 raise Refusal(f"the {self._name} queue is full; try again shortly", Code.RESOURCE_EXHAUSTED)
