@@ -1,6 +1,7 @@
 """What the benchmarks share: a real `taletorium serve`, a stopwatch and Markdown tables."""
 
 import re
+import secrets
 import subprocess
 import sys
 import time
@@ -13,9 +14,13 @@ from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
+import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from taletorium.client import AsyncClient
+
 COMMAND = (sys.executable, "-m", "taletorium.cli")
+KEY = secrets.token_hex()
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,18 @@ class Server:
     address: str
     url: str
     start_seconds: float
+
+    def client(self) -> AsyncClient:
+        return AsyncClient(self.address, KEY)
+
+    @property
+    def options(self) -> tuple[str, str]:
+        """Those that make a command use this server."""
+        return f"--gateway={self.address}", f"--api-key={KEY}"
+
+    def processor_seconds(self) -> float:
+        times = psutil.Process(self.pid).cpu_times()
+        return times.user + times.system
 
     def totals(self, metric: str) -> dict[str, float]:
         """A metric's value for each value of its one label."""
@@ -39,7 +56,7 @@ def serving(*options: str) -> Iterator[Server]:
     with TemporaryDirectory() as folder, (log := Path(folder) / "log").open("w") as stream:
         command = [*COMMAND, "serve", "--grpc-port=0", "--http-port=0", f"--database=sqlite:///{folder}/tales.db"]
         started = time.perf_counter()
-        with subprocess.Popen([*command, *options], stdout=stream, stderr=stream) as process:
+        with subprocess.Popen([*command, f"--secret-key={KEY}", *options], stdout=stream, stderr=stream) as process:
             try:
                 while not (found := re.search(r"(?s)gRPC on (\S+), HTTP on (\S+).*: ready\b", log.read_text())):
                     if process.poll() is not None:
@@ -48,6 +65,12 @@ def serving(*options: str) -> Iterator[Server]:
                 yield Server(process.pid, found[1], f"http://{found[2]}", time.perf_counter() - started)
             finally:
                 process.terminate()
+
+
+def run_command(*arguments: object) -> None:
+    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
 
 
 class Stopwatch(defaultdict[str, list[float]]):

@@ -14,9 +14,9 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from taletorium.v1 import tale_pb2 as api
 from taletorium.v1.page_pb2 import CastMember
 from taletorium.v1.tale_pb2_grpc import TaleServiceStub
+from work import LONG_PAGE
 
 TALES_AT_ONCE = 4
-LONG_PAGE = "A farmer led his goat over the bridge, while two geese slept under a tree beside the old mill. " * 21
 
 
 async def tell(channel: grpc.aio.Channel, seed: int) -> None:

@@ -1,6 +1,5 @@
-"""Times pages beside the baseline, in turn and on the same work. Run it on an idle machine."""
+"""Pages beside the baseline, in turn and on the same work: cold, eight tales at once, and written ahead."""
 
-import argparse
 import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -11,7 +10,7 @@ from statistics import fmean
 
 from baseline import Baseline
 from harness import Server, Stopwatch, both, median, print_table, serving, shown, slow
-from taletorium.client import AsyncClient, AsyncTale
+from taletorium.client import AsyncTale
 from work import CASES, PAGES, Case, spiral
 
 STAGES = {"story": "Text", "graph": "Scene graph", "mapping": "Mapping", "sketch": "Doodles", "layout": "Layout"}
@@ -46,7 +45,7 @@ async def cold_pages(server: Server, cases: Sequence[Case]) -> list[Pair]:
         return server.totals("taletorium_stage_seconds_sum"), sum(passes.values())
 
     baseline, pairs = Baseline(), []
-    async with AsyncClient(server.address) as client:
+    async with server.client() as client:
         for seed, case in enumerate(cases):
             tale = await case.create(client, seed)
             baseline.begin(case.title, case.cast.split())
@@ -68,7 +67,7 @@ async def pages_a_second(server: Server, cases: Sequence[Case]) -> float:
         for number in range(1, PAGES + 1):
             await tale.next_page(wish=await childs_part(tale, case, number))
 
-    async with AsyncClient(server.address) as client:
+    async with server.client() as client:
         tales = [await case.create(client, seed) for seed, case in enumerate(cases)]
         started = time.perf_counter()
         await asyncio.gather(*map(tell, tales, cases))
@@ -90,7 +89,7 @@ async def turns_written_ahead(server: Server, cases: Sequence[Case]) -> list[flo
                 await asyncio.sleep(0.2)
 
     watch = Stopwatch()
-    async with AsyncClient(server.address) as client:
+    async with server.client() as client:
         tales = [await case.create(client, seed) for seed, case in enumerate(cases)]
         for number in range(1, PAGES + 1):
             if number == DRAWING_BEFORE:
@@ -141,15 +140,10 @@ def report(pairs: Sequence[Pair], ahead: Sequence[float], throughput: float) -> 
     )
 
 
-async def main(cases: Sequence[Case]) -> None:
+async def run(is_quick: bool) -> None:
+    cases = CASES[: 1 if is_quick else None]
     with serving("--pages-ahead=0") as server:
         pairs = await cold_pages(server, cases)
     with serving() as server:
         throughput = await pages_a_second(server, cases)
         report(pairs, await turns_written_ahead(server, cases), throughput)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tales", type=int, choices=range(1, len(CASES) + 1), default=len(CASES))
-    asyncio.run(main(CASES[: parser.parse_args().tales]))
