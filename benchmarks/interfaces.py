@@ -47,8 +47,9 @@ def time_tale(send: Send, case: Case, seed: int, watch: Stopwatch) -> None:
     tale_id = timed("Creating a tale", asked).tale.id
     for number in range(1, PAGES + 1):
         timed("A first page" if number == 1 else "A later page", api.AdvanceTaleRequest(tale_id=tale_id))
-        for name, style in ("Its SVG", None), ("Its painting", api.PICTURE_STYLE_PAINTING_JPEG):
-            timed(name, api.GetPictureRequest(tale_id=tale_id, page_number=number, style=style))
+        timed("Its SVG", picture := api.GetPictureRequest(tale_id=tale_id, page_number=number))
+        picture.style = api.PICTURE_STYLE_PAINTING_JPEG
+        timed("Its painting", picture)
     for move in range(MOVES):
         timed("A guess", api.RecognizeDoodleRequest(strokes=spiral()))
         timed(f"A guess at {limits.POINTS:,} points", api.RecognizeDoodleRequest(strokes=spiral(limits.POINTS)))

@@ -120,7 +120,7 @@ def _keep_running(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> Non
 def _build(name: str, scheduler: Scheduler, settings: Settings) -> Service:
     """Imported by name, so that a process loads the libraries of its own services alone."""
     build = getattr(import_module(f"taletorium.{name}.service"), f"{name.title()}Service")
-    options = {"story": [settings.writer], "render": [settings.warms_painter]}
+    options: dict[str, list[object]] = {"story": [settings.writer], "render": [settings.warms_painter]}
     service: Service = build(scheduler, *options.get(name, []))
     return service
 

@@ -1,6 +1,8 @@
-"""Keeps what is loaded at start-up out of the garbage collector's way."""
+"""Keeps what is loaded at start-up out of the garbage collector's way, and lets the rest go."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,3 +17,5 @@ def lasting() -> Iterator[None]:
         gc.collect()
         gc.freeze()
         gc.enable()
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)  # else glibc keeps the 60 MB that loading frees
