@@ -33,6 +33,7 @@ MODELS = {
     "decoder": Model("sketch", "train_decoder:train_decoder", "evaluate:evaluate_decoder"),
     "judge": Model("sketch", "judge:train_judge", "judge:evaluate_judge"),
     "story-gan": Model("render", "gan.experiment:train_story_gan", "gan.evaluate:evaluate_story_gan"),
+    "colorist": Model("render", "taletorium.cli.colorist:train_colorist", "taletorium.cli.colorist:evaluate_colorist"),
 }
 
 
@@ -47,8 +48,9 @@ def evaluate_model(model: str, data: Path | None, weights: Path | None, **option
 
 
 def _call(model: str, function_name: str, **options: object) -> Any:
-    """Gives a model's function the options that it asks for."""
-    function = resolve_name(f"taletorium.{MODELS[model].service}.{function_name}")
+    """Gives a model's function the options that it asks for. It is in the model's service, unless named in full."""
+    package = "" if function_name.startswith("taletorium.") else f"taletorium.{MODELS[model].service}."
+    function = resolve_name(package + function_name)
     wanted = {name: options[name] for name in signature(function).parameters}
     if "data" in wanted and wanted["data"] is None:
         raise Refusal(f"the {model} model needs --data, the folder of its data set")

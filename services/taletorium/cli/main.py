@@ -36,6 +36,7 @@ TRAINED = (
     "decoder",
     "judge",
     "story-gan",
+    "colorist",
 )
 
 

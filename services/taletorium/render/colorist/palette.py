@@ -1,5 +1,7 @@
 """The paints, and the roles that the network may give a region in place of one."""
 
+from taletorium.render.doodles import GREYEST_PEN
+
 PAINTS: dict[str, str] = {
     "white": "#fdfbf5",
     "cream": "#f7e6bf",
@@ -17,7 +19,7 @@ PAINTS: dict[str, str] = {
     "green": "#5cae5a",
     "silver": "#ccd3dc",
     "grey": "#949ba6",
-    "dark": "#524c5c",
+    "dark": "#5c5668",
 }
 MAIN, LIGHT, DEEP = "main", "light", "deep"  # the doodle's own colour, a tint of it and a shade of it
 SKIN, HAIR, AIR = "skin", "hair", "air"  # air is a gap that the page shows through
@@ -64,3 +66,12 @@ def paints_for(main: str, complexion: int) -> dict[str, str]:
     is_pale = min(channels(main)) > 215
     light, deep = mixed(main, "#fff8e8", 0.55), mixed(main, "#8794b8" if is_pale else "#4a2c4a", 0.3)
     return PAINTS | {MAIN: main, LIGHT: light, DEEP: deep, SKIN: skin, HAIR: hair}
+
+
+def is_pencil(pen: str) -> bool:
+    return max(channels(pen)) - min(channels(pen)) < GREYEST_PEN
+
+
+def crayon_paint(pen: str) -> str:
+    """Paler than the child's own line, which must show on it."""
+    return mixed(pen, "#fffaf0", 0.36)

@@ -3,7 +3,7 @@
 Lengths are shares of the doodle's longer side. The regions' edges are the lines themselves, so paint meets ink exactly.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,35 +12,69 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+from taletorium.render.doodles import OPEN_BELOW
 from taletorium.render.silhouette import Line
 
 Shapes = NDArray[np.object_]
 
-HAIRLINE, TOUCHING, CRACK, DOORWAY = 0.002, 0.012, 0.06, 0.36
+HAIRLINE, TOUCHING, SLIVER, DOORWAY, TALL = 0.002, 0.012, 0.014, 0.3, 0.65
 DETOUR = 3.0  # how much further than across a gap it must be along the line
-MOST_OPEN = 0.24  # of a region's outline
-MOST_SEGMENTS, MOST_NEAR_PAIRS, MOST_ENDS = 2_500, 16_000, 120
-BLOT_CELLS = 200
+MOST_OPEN, NEARLY_CLOSED = 0.25, 0.12  # of an outline
+UNMARKED = 0.55  # of a border
+NOOK, SPECK = 0.004, 0.0008  # areas
+MOST_SEGMENTS, MOST_NEAR_PAIRS, MOST_STROKES, MOST_JOINS = 2_500, 16_000, 120, 200
+BLOT_CELLS, BLOT_MARGIN = 200, 6
+GROUNDED = OPEN_BELOW | {"bush", "grass", "hand", "lighthouse", "tent"}
+# People draw these in one outline, with no line between the crown and what it stands on.
+STEMMED = frozenset({"broccoli", "mushroom", "palm tree", "tree"})
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How far a stroke's end and its corners reach across one, and the radius of the least room worth closing."""
+
+    end: float
+    corner: float
+    room: float = 0.0
+
+
+SEAM, CRACK = Gap(0.02, TOUCHING), Gap(0.06, TOUCHING)
+LEAK, BREACH = Gap(0.11, 0.035, 0.03), Gap(0.24, 0.06, 0.055)
 
 
 @dataclass(frozen=True)
 class Region:
     area: shapely.Polygon
-    openness: float = 0.0  # the share of its outline that crosses wide gaps
+    openness: float = 0.0  # the share of its outline that was not drawn
+    is_closed: bool = True  # whether it lies within a shape that needed no gap closing
+    leader: int | None = None  # a larger neighbour that it should match, being a sliver or parted by no line
 
 
-def find_regions(lines: Sequence[Line], grounded: bool = False) -> list[Region]:
-    """Largest first. With `grounded`, the ground closes what is open below."""
+def find_regions(lines: Sequence[Line], category: str = "") -> list[Region]:
+    """Largest first."""
     drawn = [shapely.LineString(line) for line in lines if np.ptp(line, axis=0).any()]
     if not drawn:
         return []
     strokes = shapely.simplify(drawn, HAIRLINE, preserve_topology=False)
     if _is_scribbled(strokes):
-        regions = [Region(face) for face in _faces(_blot_outlines(lines))]
-    else:
-        walls = [*strokes, *_cracks(strokes), *(_ground(strokes) if grounded else [])]
-        regions = _with_doorways(walls)
-    return sorted(regions, key=lambda region: -region.area.area)
+        return [Region(face) for face in _largest_first(_faces(_noded(_blot_outlines(lines))))]
+    closed = shapely.union_all(_faces(_noded([*strokes, *_joins(strokes, SEAM)])))
+    edges = [*strokes, *(_ground(strokes) if category in GROUNDED else [])]
+    ink = shapely.multilinestrings(edges)
+    walls = _noded([ink, *_loops(strokes), *_joins(strokes, CRACK)])
+    walls = _with_rooms(walls, _joins(strokes, LEAK), LEAK.room, ink)
+    walls = _with_rooms(walls, _doors(walls), 0, ink)
+    walls = _with_rooms(walls, _joins(strokes, BREACH), BREACH.room, ink)
+    if category in STEMMED:
+        cuts = [cut for face in _faces(walls) for cut in _top_of_stem(face, ink.bounds[3])]
+        walls, ink = _noded([*walls, *cuts]), shapely.multilinestrings([*edges, *cuts])
+    faces = _largest_first(_faces(walls))
+    is_closed = shapely.intersects(closed, shapely.point_on_surface(faces)).tolist()
+    return list(map(Region, faces, _openness(faces, ink).tolist(), is_closed, _leaders(faces, ink)))
+
+
+def _largest_first(faces: Shapes) -> Shapes:
+    return faces[np.argsort(-shapely.area(faces), kind="stable")]
 
 
 def _noded(walls: Sequence[shapely.Geometry]) -> Shapes:
@@ -48,8 +82,39 @@ def _noded(walls: Sequence[shapely.Geometry]) -> Shapes:
     return shapely.get_parts(shapely.union_all(walls, grid_size=1e-5))
 
 
-def _faces(walls: Sequence[shapely.Geometry]) -> list[shapely.Polygon]:
-    return list(shapely.get_parts(shapely.polygonize(_noded(walls))))
+def _faces(walls: Shapes) -> Shapes:
+    return shapely.get_parts(shapely.polygonize(walls))
+
+
+def _is_undrawn(starts: Line, ends: Line, ink: shapely.Geometry) -> NDArray[np.bool_]:
+    shapely.prepare(ink)
+    return ~shapely.dwithin(ink, shapely.points((starts + ends) / 2), HAIRLINE)
+
+
+def _openness(areas: Shapes, ink: shapely.Geometry) -> NDArray[np.float64]:
+    starts, ends, owners = _segments(shapely.get_exterior_ring(areas))
+    lengths = np.linalg.norm(ends - starts, axis=1)
+    return np.bincount(owners, lengths * _is_undrawn(starts, ends, ink)) / np.bincount(owners, lengths).clip(1e-9)
+
+
+def _leaders(faces: Shapes, ink: shapely.Geometry) -> Iterator[int | None]:
+    rings, ring_faces = shapely.get_rings(faces, return_index=True)
+    starts, ends, owners = _segments(rings)
+    lengths, middles = np.linalg.norm(ends - starts, axis=1), (starts + ends) @ np.array([1, 1j])
+    # Two faces that meet have the very same segment there, and sorting brings its two copies together.
+    order = np.argsort(middles, kind="stable")
+    is_twin = np.diff(middles[order]) == 0
+    first, second = order[:-1][is_twin], order[1:][is_twin]
+    larger, smaller = ring_faces[owners[first]], ring_faces[owners[second]]
+    undrawn = lengths[first] * _is_undrawn(starts[first], ends[first], ink)
+    for number, face in enumerate(faces):
+        mine = (smaller == number) & (larger < number)
+        shared, unmarked = (np.bincount(larger[mine], along[mine], 1) for along in (lengths[first], undrawn))
+        if (unmarked > UNMARKED * shared).any():
+            yield int((unmarked * (unmarked > UNMARKED * shared)).argmax())
+        else:
+            is_slight = face.area < SPECK or face.area < SLIVER * face.length / 2
+            yield int(shared.argmax()) if is_slight and shared.any() else None
 
 
 def _segments(strokes: Shapes) -> tuple[Line, Line, NDArray[np.intp]]:
@@ -61,7 +126,7 @@ def _segments(strokes: Shapes) -> tuple[Line, Line, NDArray[np.intp]]:
 
 def _is_scribbled(strokes: Shapes) -> bool:
     starts, ends, _ = _segments(strokes)
-    if len(starts) > MOST_SEGMENTS or len(strokes) > MOST_ENDS:
+    if len(starts) > MOST_SEGMENTS or len(strokes) > MOST_STROKES:
         return True
     low, high = np.minimum(starts, ends).T, np.maximum(starts, ends).T
     reaches = (low[0][:, None] <= high[0]) & (low[1][:, None] <= high[1])
@@ -70,26 +135,45 @@ def _is_scribbled(strokes: Shapes) -> bool:
 
 def _blot_outlines(lines: Sequence[Line]) -> list[shapely.Geometry]:
     """A scribble crosses itself too often to trace, so its ink is run together on a raster and that is outlined."""
-    margin = 6
-    sheet = Image.new("1", (BLOT_CELLS + 2 * margin,) * 2)
+    sheet = Image.new("1", (BLOT_CELLS + 2 * BLOT_MARGIN,) * 2)
     pen = ImageDraw.Draw(sheet)
     for line in lines:
-        pen.line((line * BLOT_CELLS + margin).ravel().tolist(), 1)
+        pen.line((line * BLOT_CELLS + BLOT_MARGIN).ravel().tolist(), 1)
     blot = ndimage.binary_closing(np.asarray(sheet), np.ones((3, 3), bool), iterations=3)
     rows, columns = np.nonzero(np.diff(blot, axis=1))
     runs = shapely.box(columns[::2] + 1, rows[::2], columns[1::2] + 1, rows[::2] + 1)
-    outline = shapely.union_all(runs).simplify(1).boundary
-    return [shapely.transform(outline, lambda points: (points - margin) / BLOT_CELLS)] if len(runs) else []
+    outlines = shapely.get_rings(shapely.get_parts(shapely.union_all(runs).simplify(0.8)))
+    return list(shapely.transform(outlines, lambda points: (points - BLOT_MARGIN) / BLOT_CELLS))
 
 
-def _bridge(start: Line, end: Line) -> shapely.LineString:
-    """A little too long at both ends, so that it surely crosses what it joins."""
-    beyond = (end - start) / np.linalg.norm(end - start) * 2e-4
-    return shapely.LineString([start - beyond, end + beyond])
+def _ground(strokes: Shapes) -> list[shapely.Geometry]:
+    """A string drawn tight under the ends that come down near the bottom."""
+    ends = shapely.get_coordinates(shapely.boundary(strokes))
+    _, top, _, bottom = shapely.total_bounds(strokes)
+    feet = ends[ends[:, 1] > bottom - (bottom - top) / 3.5]
+    if len(np.unique(feet[:, 0])) < 2:
+        return []
+    hull = shapely.get_coordinates(shapely.multipoints([*feet, *(feet * [1, 0] - [0, 1])]).convex_hull)
+    under = np.unique(hull[hull[:, 1] > -1], axis=0)
+    return [shapely.LineString(under)]
 
 
-def _cracks(strokes: Shapes) -> Iterator[shapely.LineString]:
-    """Joins each stroke's ends to the lines near them, and each corner to a line that it all but touches."""
+def _spans(starts: Line, ends: Line) -> Shapes:
+    """Straight lines that are a little too long at both ends, so that they surely cross what they join."""
+    beyond = (ends - starts) / np.linalg.norm(ends - starts, axis=1, keepdims=True).clip(1e-9) * 2e-4
+    return np.asarray(shapely.linestrings(np.stack([starts - beyond, ends + beyond], 1)))
+
+
+def _loops(strokes: Shapes) -> Shapes:
+    """Closes the strokes that come nearly all the way round."""
+    starts, ends = (shapely.get_coordinates(shapely.get_point(strokes, at)) for at in (0, -1))
+    is_near = np.linalg.norm(ends - starts, axis=1) < np.minimum(LEAK.end, NEARLY_CLOSED * shapely.length(strokes))
+    is_loop = is_near & shapely.is_simple(strokes) & ~shapely.is_closed(strokes)
+    return _spans(starts[is_loop], ends[is_loop])
+
+
+def _joins(strokes: Shapes, gap: Gap) -> Shapes:
+    """Joins each end and corner to the nearest line in its reach or, when looking for rooms, to every such stroke."""
     starts, ends, owners = _segments(strokes)
     steps = ends - starts
     lengths = np.linalg.norm(steps, axis=1).clip(1e-9)
@@ -98,78 +182,69 @@ def _cracks(strokes: Shapes) -> Iterator[shapely.LineString]:
     lasts = np.roll(firsts, -1)
     points, point_owners = np.vstack([starts, ends[lasts]]), np.append(owners, owners[lasts])
     point_walked = np.append(walked, (walked + lengths)[lasts])
-    reach = np.where(np.append(firsts, lasts[lasts]), CRACK, TOUCHING)
+    reach = np.where(np.append(firsts, lasts[lasts]), gap.end, gap.corner)
 
     tree = shapely.STRtree(shapely.linestrings(np.stack([starts, ends], 1)))
     point, segment = tree.query(shapely.box(*(points - reach[:, None]).T, *(points + reach[:, None]).T))
     along = (((points[point] - starts[segment]) * steps[segment]).sum(1) / lengths[segment] ** 2).clip(0, 1)
     nearest = starts[segment] + along[:, None] * steps[segment]
-    gaps = np.linalg.norm(nearest - points[point], axis=1)
+    widths = np.linalg.norm(nearest - points[point], axis=1)
     detours = abs(walked[segment] + along * lengths[segment] - point_walked[point])
-    is_own = owners[segment] == point_owners[point]
-    pairs = np.flatnonzero((gaps < reach[point]) & ~(is_own & (detours <= DETOUR * gaps + TOUCHING)))
-    pairs = pairs[np.argsort(gaps[pairs], kind="stable")]
-    for pair in pairs[np.unique(point[pairs], return_index=True)[1]]:
-        if gaps[pair] > 0:
-            yield _bridge(points[point[pair]], nearest[pair])
+    is_same_stretch = (owners[segment] == point_owners[point]) & (detours <= DETOUR * widths + TOUCHING)
+    pairs = np.flatnonzero((widths < reach[point]) & ~is_same_stretch)
+    pairs = pairs[np.argsort(widths[pairs], kind="stable")]
+    groups = point * len(strokes) + owners[segment] if gap.room else point
+    pairs = pairs[np.sort(np.unique(groups[pairs], return_index=True)[1])]
+    pairs = pairs[widths[pairs] > 0][: 3 * MOST_JOINS]
+    return _spans(points[point[pairs]], nearest[pairs])
 
 
-def _ground(strokes: Shapes) -> list[shapely.Geometry]:
-    """A line through the ends that come down near the bottom."""
-    ends = shapely.get_coordinates(shapely.boundary(strokes))
-    _, top, _, bottom = shapely.total_bounds(strokes)
-    feet = ends[ends[:, 1] > bottom - (bottom - top) / 4]
-    return [shapely.LineString(feet[np.argsort(feet[:, 0])])] if len(feet) > 1 else []
-
-
-def _with_doorways(walls: list[shapely.Geometry]) -> list[Region]:
-    """Wide gaps are closed only where that makes a room: an open trunk is one, and a fork of twigs is not."""
-    edges = _noded(walls)
-    rooms = shapely.get_parts(shapely.polygonize(edges))
-    inside = shapely.union_all(rooms)
-    doors = list(_doors(edges, inside))
-    regions = [Region(room) for room in rooms]
-    if not doors:
-        return regions
-    doorways = shapely.multilinestrings(doors).buffer(1e-4, quad_segs=1)
-    for face in _faces([*edges, *doors]):
-        if not inside.intersects(face.point_on_surface()):
-            openness = face.exterior.intersection(doorways).length / face.exterior.length
-            if openness < MOST_OPEN:
-                regions.append(Region(face, openness))
-    return regions
-
-
-def _doors(edges: Shapes, inside: shapely.Geometry) -> Iterator[shapely.LineString]:
-    """Joins loose ends in pairs, the nearest first. An end left over is carried straight on, to a line ahead."""
-    tips = shapely.get_coordinates(shapely.boundary(edges))
-    places, counts = np.unique(tips, axis=0, return_counts=True)
-    rims = shapely.get_rings(shapely.get_parts(inside))
-    loose = places[counts == 1]
-    if len(rims):
-        loose = loose[~shapely.dwithin(inside, shapely.points(loose), TOUCHING)]
-    ink = shapely.multilinestrings(edges)
+def _doors(walls: Shapes) -> Iterator[shapely.LineString]:
+    """Joins loose ends in pairs, the nearest first, as at the foot of a trunk or a sleeve."""
+    tips, counts = np.unique(shapely.get_coordinates(shapely.boundary(walls)), axis=0, return_counts=True)
+    loose = tips[counts == 1]
+    loose = loose[~shapely.dwithin(shapely.union_all(_faces(walls)), shapely.points(loose), TOUCHING)]
+    ink = shapely.multilinestrings(walls)
     shapely.prepare(ink)
-    gaps = np.linalg.norm(loose[:, None] - loose, axis=2)
+    widths = np.linalg.norm(loose[:, None] - loose, axis=2)
     free = set(range(len(loose)))
-    for one, other in sorted(np.argwhere(np.triu((gaps > TOUCHING) & (gaps < DOORWAY))), key=lambda at: gaps[*at]):
-        if {one, other} <= free and _is_clear(loose[one], loose[other], ink):
+    pairs = np.argwhere(np.triu((widths > TOUCHING) & (widths < DOORWAY)))
+    for one, other in pairs[np.argsort(widths[*pairs.T], kind="stable")].tolist():
+        inset = (loose[other] - loose[one]) * 0.05
+        if {one, other} <= free and not ink.intersects(shapely.LineString([loose[one] + inset, loose[other] - inset])):
             free -= {one, other}
-            yield _bridge(loose[one], loose[other])
-    for tip in loose[sorted(free)]:
-        yield from _carried_on(tip, edges, ink)
+            yield from _spans(loose[[one]], loose[[other]])
 
 
-def _is_clear(start: Line, end: Line, ink: shapely.Geometry) -> bool:
-    return not ink.intersects(shapely.LineString([start + (end - start) * 0.05, end + (start - end) * 0.05]))
+def _with_rooms(walls: Shapes, offered: Iterable[shapely.LineString], radius: float, ink: shapely.Geometry) -> Shapes:
+    """Adds what the joins enclose, if it is roomy and mostly walled: a slit between whiskers is not, nor is a fork."""
+    inside = shapely.union_all(_faces(walls))
+    joins = np.array(list(offered), dtype=object)
+    joins = joins[~shapely.intersects(inside, shapely.centroid(joins))][:MOST_JOINS]
+    if not len(joins):
+        return walls
+    faces = _faces(_noded([*walls, *joins]))
+    faces = faces[~shapely.intersects(inside, shapely.point_on_surface(faces))]
+    roomy = shapely.union_all(faces[~shapely.is_empty(shapely.buffer(faces, -radius, quad_segs=1))])
+    if roomy.is_empty:
+        return walls
+    nooks = faces[(shapely.area(faces) < NOOK) & shapely.intersects(roomy, faces)]
+    rooms = shapely.get_parts(shapely.union_all([roomy, *nooks]))
+    return _noded([*walls, *shapely.boundary(rooms[_openness(rooms, ink) < MOST_OPEN])])
 
 
-def _carried_on(tip: Line, edges: Shapes, ink: shapely.Geometry) -> Iterator[shapely.LineString]:
-    edge = edges[shapely.distance(edges, shapely.Point(tip)).argmin()]
-    is_start = (shapely.get_coordinates(edge)[0] == tip).all()
-    heading = tip - shapely.get_coordinates(edge.interpolate(0.03 if is_start else -0.03))[0]
-    if (length := np.linalg.norm(heading)) > TOUCHING:
-        ray = shapely.LineString([tip + heading / length * TOUCHING, tip + heading / length * DOORWAY / 2])
-        if ink.intersects(ray):
-            hits = shapely.get_coordinates(ink.intersection(ray))
-            yield _bridge(tip, hits[np.linalg.norm(hits - tip, axis=1).argmin()])
+def _top_of_stem(face: shapely.Polygon, ground: float) -> list[shapely.LineString]:
+    """Climbs a tall outline from its foot, and cuts across where it starts to spread."""
+    left, top, right, bottom = face.bounds
+    if bottom - top < TALL or bottom < ground - 0.1:
+        return []
+    foot = face.intersection(shapely.box(left, bottom - 0.1, right, bottom)).point_on_surface()
+    rungs: list[shapely.LineString] = []
+    for y in np.linspace(bottom - 0.08, top + 0.15, 40):
+        pieces = shapely.get_parts(face.intersection(shapely.LineString([(left, y), (right, y)])))
+        rung = pieces[shapely.distance(pieces, rungs[-1] if rungs else foot).argmin()]
+        if len(rungs) > 6 and rung.length > min(below.length for below in rungs) * 1.4 + 0.07:
+            ends = shapely.get_coordinates(rungs[-1])
+            return list(_spans(ends[:1], ends[-1:]))
+        rungs.append(rung)
+    return []

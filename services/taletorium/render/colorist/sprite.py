@@ -1,6 +1,6 @@
 """A doodle's paint, as shapes on its strokes' grid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import shapely
 
 from taletorium.render.silhouette import Line
 from taletorium.shared.strokes import GRID
-from taletorium.v1.page_pb2 import Node
+from taletorium.v1.page_pb2 import Node, Stroke
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,18 @@ class Sprite:
 def sprite_of(patches: Sequence[Patch]) -> Sprite:
     areas = [patch.area for patch in patches]
     return Sprite(tuple(patches), shapely.union_all(areas) if areas else shapely.Polygon())
+
+
+def parts_of(strokes: Iterable[Stroke]) -> Iterator[tuple[Stroke, shapely.Geometry]]:
+    """A figure's closed strokes, each with its area."""
+    for stroke in strokes:
+        ring = np.column_stack([stroke.x, stroke.y])
+        if len(ring) > 3 and (ring[0] == ring[-1]).all() and (area := valid(shapely.Polygon(ring))).area:
+            yield stroke, area
+
+
+def valid(area: shapely.Geometry) -> shapely.Geometry:
+    return area if area.is_valid else shapely.make_valid(area, method="structure", keep_collapsed=False)
 
 
 def cell_size(node: Node) -> Line:

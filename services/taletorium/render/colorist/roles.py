@@ -1,0 +1,66 @@
+"""From the network's votes to one role for each region, with the promises that a vote alone cannot keep."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from taletorium.render.colorist.palette import AIR, HAIR, LIGHT, MAIN, ROLES, SKIN
+from taletorium.render.colorist.regions import Region
+
+Votes = NDArray[np.float32]  # region, role
+
+SURELY_A_HOLE, LIKELY_A_GAP = 0.85, 0.45
+SURE_ENOUGH = 0.4  # below this, a part is more likely a blotch than a roof
+LEAST_MAIN = 0.2  # of the painted area
+LARGEST_HAND = 0.2  # of the face's area
+
+
+def choose_roles(
+    regions: Sequence[Region], numbers: Sequence[int], votes: Votes, *, is_human: bool, keeps_holes: bool
+) -> list[str]:
+    """`numbers` are the regions' in the picture. Without `keeps_holes`, every closed shape is painted."""
+    areas = np.array([region.area.area for region in regions])
+    roles = [_role(*pair, is_human, keeps_holes) for pair in zip(regions, votes, strict=True)]
+    roles = [role if number else MAIN for role, number in zip(roles, numbers, strict=True)]
+    has_say = np.array([region.leader is None for region in regions])
+    if is_human:
+        _dress(regions, roles, int((votes[:, ROLES.index(SKIN)] * areas**0.5 * has_say).argmax()))
+    for at, region in enumerate(regions):
+        if region.leader is not None and roles[at] != AIR and roles[region.leader] != AIR:
+            roles[at] = roles[region.leader]
+    _show_main(regions, roles, areas, (votes[:, ROLES.index(MAIN)] + 0.05) * areas * has_say)
+    return roles
+
+
+def _role(region: Region, vote: Votes, is_human: bool, keeps_holes: bool) -> str:
+    chances = dict(zip(ROLES, vote.tolist(), strict=True))
+    air = chances.pop(AIR)
+    if air > (SURELY_A_HOLE if region.is_closed else LIKELY_A_GAP):
+        return AIR if keeps_holes or not region.is_closed else LIGHT
+    if not is_human:
+        del chances[SKIN], chances[HAIR]
+    best = max(chances, key=chances.__getitem__)
+    return best if chances[best] > SURE_ENOUGH * sum(chances.values()) else MAIN
+
+
+def _dress(regions: Sequence[Region], roles: list[str], face: int) -> None:
+    """A person has a face of skin, and nothing below it is bare but the hands."""
+    roles[face] = SKIN
+    head = regions[face].area
+    for at, region in enumerate(regions):
+        is_below = region.area.centroid.y > head.bounds[3] + head.area**0.5 / 4
+        if roles[at] == SKIN and is_below and region.area.area > LARGEST_HAND * head.area:
+            roles[at] = MAIN
+
+
+def _show_main(regions: Sequence[Region], roles: list[str], areas: NDArray[np.float64], claims: Votes) -> None:
+    """The doodle's own colour must be seen, so the regions with the best claim take it until it is."""
+    is_free = ~np.isin(roles, (AIR, SKIN, HAIR))
+    for chosen in np.argsort(-claims, kind="stable"):
+        if areas[np.equal(roles, MAIN)].sum() >= LEAST_MAIN * areas[is_free].sum():
+            return
+        if is_free[chosen]:
+            for at, region in enumerate(regions):
+                if is_free[at] and chosen in (at, region.leader):
+                    roles[at] = MAIN
