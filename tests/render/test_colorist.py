@@ -1,25 +1,26 @@
-
 import numpy as np
 import pytest
 import shapely
 import torch
 
-from taletorium.render.colorist import Colorist, Patch, Sprite
 from taletorium.render.colorist import train as training
 from taletorium.render.colorist.art import clip_art, flattened
+from taletorium.render.colorist.colorist import Colorist
 from taletorium.render.colorist.evaluate import Verdict, judge, vote_scores
-from taletorium.render.colorist.examples import labelled_doodles
+from taletorium.render.colorist.examples import from_parts, labelled_doodles
 from taletorium.render.colorist.network import MEANING, load_generator, measure
-from taletorium.render.colorist.palette import COMPLEXIONS, PAINTS, as_paint, crayon_paint
+from taletorium.render.colorist.palette import COMPLEXIONS, PAINTS, as_paint, crayon_paint, nearest_paint
 from taletorium.render.colorist.people import Sketcher, drawn_people
-from taletorium.render.colorist.sprite import cell_size
+from taletorium.render.colorist.sprite import Patch, Sprite, cell_size
+from taletorium.render.colorist.stated import in_stated_color
 from taletorium.render.doodles import INK
 from taletorium.shared import limits
+from taletorium.shared.catalogue import FIGURE_CATEGORIES
 from taletorium.shared.colors import COLORS
 from taletorium.shared.errors import Refusal
 from taletorium.shared.strokes import fit_to_grid
+from taletorium.sketch import figures
 from taletorium.sketch.doodler import Doodle
-from taletorium.sketch.figures import build_figure
 from taletorium.sketch.service import on_grid
 from taletorium.v1.page_pb2 import Box, Node, PenStroke
 
@@ -67,8 +68,8 @@ def colorist():
     return Colorist()
 
 
-def figure(name, color):
-    doodle = on_grid(Doodle(*build_figure(name, 1)))
+def figure(name, color, seed=1):
+    doodle = on_grid(Doodle(*figures.build_figure(name, seed)))
     return Node(kind=name, category="person", strokes=doodle.strokes, aspect=doodle.aspect, color_hex=COLORS[color])
 
 
@@ -88,6 +89,25 @@ def test_a_tree_in_one_open_outline_has_a_green_crown_and_a_brown_trunk(colorist
 def test_the_nodes_colour_wins_on_the_body_and_the_roof_still_differs(colorist, color):
     wall, roof = Drawing(HOUSE, "house", color=COLORS[color]).paint_at(colorist, WALL, ROOF)
     assert wall == as_paint(COLORS[color]) != roof
+
+
+def test_a_stated_colour_fills_a_childs_drawing_and_leaves_their_pens(colorist):
+    drawing = Drawing(HOUSE, "house", pens=[COLORS["green"]] * 4)
+    drawing.node.stated_color_hex = COLORS["purple"]
+    assert drawing.paint_at(colorist, WALL) == [as_paint(COLORS["purple"])]
+    assert in_stated_color(drawing.node) == drawing.node
+
+
+def test_a_stated_colour_shows_on_every_figure_and_never_on_skin(colorist):
+    skins = {complexion["skin"] for complexion in figures.COMPLEXIONS}
+    for seed, name in enumerate(FIGURE_CATEGORIES):
+        node = figure(name, "purple", seed)
+        assert in_stated_color(node) == node
+        node.stated_color_hex = node.color_hex
+        shown = in_stated_color(node)
+        pens = [(old.color_hex, new.color_hex) for old, new in zip(node.strokes, shown.strokes, strict=True)]
+        assert any(nearest_paint(new or node.color_hex) == "purple" for _, new in pens), name
+        assert all(new == old for old, new in pens if old in skins), name
 
 
 def test_a_childs_crayons_colour_what_they_outline(colorist):
@@ -192,6 +212,12 @@ def test_clip_art_becomes_regions_with_roles(tmp_path):
         next(clip_art(tmp_path))
 
 
+def test_a_figure_becomes_regions_with_roles():
+    example = from_parts(figure("king", "red"), {complexion["skin"]: "skin" for complexion in figures.COMPLEXIONS})
+    assert (example.words, example.main) == (["king"], "red")
+    assert {"main", "skin", "yellow"} <= set(example.roles)
+
+
 def test_padding_and_the_rest_of_a_batch_do_not_change_a_vote(colorist):
     pictures = [example.picture for example in drawn_people(2, seed=9)]
     openness = [np.pad(picture.openness, (0, 24 - len(picture.openness))) for picture in pictures]
@@ -205,9 +231,9 @@ def test_padding_and_the_rest_of_a_batch_do_not_change_a_vote(colorist):
 
 def test_training_writes_weights_that_paint(tmp_path, monkeypatch):
     people = list(drawn_people(3))
-    prepared = [list(flattened(FLAG, ["flag"], False)), people, people], ["flag", "person", "placeholder"]
+    prepared = [list(flattened(FLAG, ["flag"], False)), people, people, people], ["flag", "person", "placeholder"]
     monkeypatch.setattr(training, "_prepared", lambda *_: (*prepared, torch.randn(3, MEANING)))
     monkeypatch.setattr(training, "CRITIC_FROM", -1)
-    training.train(tmp_path, tmp_path, tmp_path / "work", minutes=0.005)
+    training.train(tmp_path, tmp_path, tmp_path / "work", minutes=0.005, figures=[])
     assert load_generator(tmp_path).habits.any()
     assert None not in Drawing(HOUSE, "house").paint_at(Colorist(tmp_path), WALL, ROOF)

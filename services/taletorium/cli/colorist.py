@@ -5,8 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from taletorium.graph.kinds import usual_color
-from taletorium.render.colorist import Colorist
 from taletorium.render.colorist.art import clip_art
+from taletorium.render.colorist.colorist import Colorist
 from taletorium.render.colorist.evaluate import fill_scores, vote_scores
 from taletorium.render.colorist.examples import Example, from_parts, labelled_doodles
 from taletorium.render.colorist.palette import HAIR, SKIN
@@ -21,7 +21,7 @@ from taletorium.sketch.quickdraw import read_drawings
 from taletorium.sketch.service import WEIGHTS, on_grid
 from taletorium.v1.page_pb2 import Node, PenStroke
 
-ONE_TEST_DRAWING_IN = 50
+FIRST_TEST_DRAWING, ONE_TEST_DRAWING_IN = 12, 25
 LOOKS_OF_A_FIGURE, LOOKS_OF_A_PERSON = 2, 4
 
 
@@ -51,7 +51,8 @@ def evaluate_colorist(data: Path, weights: Path) -> dict[str, float]:
 
 
 def _test_drawings(data: Path) -> Iterator[Node]:
-    for category, lines in islice(read_drawings(data / "quickdraw/test.ndjson.xz"), 0, None, ONE_TEST_DRAWING_IN):
+    drawings = read_drawings(data / "quickdraw/test.ndjson.xz")
+    for category, lines in islice(drawings, FIRST_TEST_DRAWING, None, ONE_TEST_DRAWING_IN):
         if category not in UNFIT_CATEGORIES:
             strokes, aspect = fit_to_grid([PenStroke(x=line[:, 0], y=line[:, 1]) for line in lines])
             yield Node(kind=noun_for(category), category=category, strokes=strokes, aspect=aspect, drawn_by_child=True)

@@ -78,7 +78,7 @@ def _adjectives(said: list[Token]) -> list[str]:
 
 def _describe(entity: Entity, words: list[str]) -> None:
     if colors := [word for word in words if word in COLORS]:
-        entity.color = colors[0]
+        entity.color, entity.color_is_stated = colors[0], True
         entity.traits = [trait for trait in entity.traits if trait not in COLORS]
     entity.size = next((SIZES[word] for word in words if word in SIZES), entity.size)
     entity.weight = next((WEIGHTS[word] for word in words if word in WEIGHTS), entity.weight)

@@ -28,6 +28,7 @@ class Entity:
     kind: str
     name: str = ""
     color: str = ""
+    color_is_stated: bool = False
     weight: float = 1.0
     size: float = 1.0
     gender: str = ""

@@ -88,6 +88,7 @@ def _staged_node(staged: Staged) -> graph_pb2.StagedNode:
         kind=entity.kind,
         color=entity.color,
         color_hex=COLORS[entity.color],
+        stated_color_hex=COLORS[entity.color] if entity.color_is_stated else "",
         weight=entity.weight,
         mentions=[page_pb2.Span(start=start, end=end) for start, end in staged.mentions],
         drawn_by_child=entity.is_drawing,

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from taletorium.render.backdrop import HEIGHT, WIDTH
+from taletorium.render.colorist.sprite import has_parts
 from taletorium.render.silhouette import Line, silhouette
 from taletorium.shared.catalogue import PLACEHOLDER, built_as
 from taletorium.shared.faces import shown_strokes
@@ -36,9 +37,8 @@ def draw_doodle(svg: Element, node: Node, without_patch: bool = False) -> None:
     SubElement(group, "title").text = node.name
     strokes = strokes_of(node, without_patch)
     lines = [line_of(stroke, node) for stroke in strokes]
-    # Told by its strokes and not by its kind, so that a stored doodle keeps its look when its kind gains a figure.
-    has_parts = without_patch or (not node.drawn_by_child and any(stroke.color_hex for stroke in strokes))
-    for outline, color in _part_washes(node, strokes, lines) if has_parts else _pen_washes(node, lines):
+    in_parts = without_patch or has_parts(node)
+    for outline, color in _part_washes(node, strokes, lines) if in_parts else _pen_washes(node, lines):
         SubElement(group, "path", d=path_of(outline), fill=color)
     draw_lines(group, pen_lines(node, strokes, LINE_SHADE))
     draw_label(group, node)

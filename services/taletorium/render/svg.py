@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from taletorium.render.backdrop import HEIGHT, WIDTH, draw_backdrop, draw_shadows, is_painted, shown_setting
+from taletorium.render.colorist.stated import in_stated_color
 from taletorium.render.description import describe
 from taletorium.render.doodles import draw_doodle
 from taletorium.v1.page_pb2 import Box, Node, Page
@@ -18,7 +19,7 @@ def page_svg(page: Page) -> str:
     draw_backdrop(svg, shown_setting(page))
     draw_shadows(svg, page)
     for node in page.nodes:
-        draw_doodle(svg, node, without_patch=is_painted(node, page.setting))
+        draw_doodle(svg, in_stated_color(node), without_patch=is_painted(node, page.setting))
     return tostring(svg, encoding="unicode") + "\n"
 
 
@@ -29,5 +30,5 @@ def portrait_svg(node: Node) -> str:
     framed.MergeFrom(node)
     corner, side = -PORTRAIT_MARGIN, PORTRAIT_SIDE + 2 * PORTRAIT_MARGIN
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"{corner} {corner} {side} {side}", role="img")
-    draw_doodle(svg, framed)
+    draw_doodle(svg, in_stated_color(framed))
     return tostring(svg, encoding="unicode") + "\n"

@@ -47,6 +47,7 @@ class Entity(_message.Message):
     HAS_ACTED_FIELD_NUMBER: _builtins.int
     MENTION_COUNT_FIELD_NUMBER: _builtins.int
     PRONOUN_COUNT_FIELD_NUMBER: _builtins.int
+    COLOR_IS_STATED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The node's id: "n1", "n2"... or the id that the gateway gave to a child's drawing."""
     name: _builtins.str
@@ -89,6 +90,8 @@ class Entity(_message.Message):
     """How many times the tale has mentioned it."""
     pronoun_count: _builtins.int
     """How many times it has been called "he" or "she", less those that went against its gender."""
+    color_is_stated: _builtins.bool
+    """Whether the text gave it its colour."""
     @_builtins.property
     def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The latest words that tell it from others of its kind: "little", "red", "second"."""
@@ -118,10 +121,11 @@ class Entity(_message.Message):
         has_acted: _builtins.bool = ...,
         mention_count: _builtins.int = ...,
         pronoun_count: _builtins.int = ...,
+        color_is_stated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "has_acted", b"has_acted", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_alone", b"last_alone", "last_sentence", b"last_sentence", "mention_count", b"mention_count", "name", b"name", "owner", b"owner", "presence", b"presence", "pronoun_count", b"pronoun_count", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast_number", b"cast_number", "color", b"color", "color_is_stated", b"color_is_stated", "gender", b"gender", "gender_is_guess", b"gender_is_guess", "group", b"group", "has_acted", b"has_acted", "id", b"id", "is_character", b"is_character", "is_drawing", b"is_drawing", "kind", b"kind", "last_alone", b"last_alone", "last_sentence", b"last_sentence", "mention_count", b"mention_count", "name", b"name", "owner", b"owner", "presence", b"presence", "pronoun_count", b"pronoun_count", "salience", b"salience", "size", b"size", "traits", b"traits", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

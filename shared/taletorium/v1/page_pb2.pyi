@@ -201,6 +201,7 @@ class Node(_message.Message):
     MOOD_FIELD_NUMBER: _builtins.int
     EXPRESSION_FIELD_NUMBER: _builtins.int
     DRAWN_AS_FIELD_NUMBER: _builtins.int
+    STATED_COLOR_HEX_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the tale."""
     name: _builtins.str
@@ -227,6 +228,10 @@ class Node(_message.Message):
     """How it feels on this page: "happy", "sad", "worried", "scared", "angry", "surprised" or "sleepy". Empty if calm."""
     drawn_as: _builtins.str
     """The noun whose doodle stands in for a kind that has none of its own: "cave" for a grotto. Otherwise empty."""
+    stated_color_hex: _builtins.str
+    """The colour as "#rrggbb" if the text has stated one. Otherwise empty. It wins over a figure's own chief colour, and
+    fills a child's drawing, whose lines keep their pens.
+    """
     @_builtins.property
     def box(self) -> Global___Box:
         """Where it stands."""
@@ -265,10 +270,11 @@ class Node(_message.Message):
         mood: _builtins.str = ...,
         expression: _abc.Iterable[Global___Stroke] | None = ...,
         drawn_as: _builtins.str = ...,
+        stated_color_hex: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["box", b"box"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_as", b"drawn_as", "drawn_by_child", b"drawn_by_child", "expression", b"expression", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "mood", b"mood", "name", b"name", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aspect", b"aspect", "box", b"box", "category", b"category", "color", b"color", "color_hex", b"color_hex", "drawn_as", b"drawn_as", "drawn_by_child", b"drawn_by_child", "expression", b"expression", "flipped", b"flipped", "id", b"id", "kind", b"kind", "mentions", b"mentions", "mood", b"mood", "name", b"name", "stated_color_hex", b"stated_color_hex", "strokes", b"strokes", "turned_from", b"turned_from", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

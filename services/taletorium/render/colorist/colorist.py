@@ -21,6 +21,7 @@ from taletorium.render.colorist.palette import (
     SKIN,
     as_paint,
     crayon_paint,
+    is_like_skin,
     is_pencil,
     nearest_paint,
     paints_for,
@@ -28,15 +29,25 @@ from taletorium.render.colorist.palette import (
 from taletorium.render.colorist.picture import Picture, picture_of
 from taletorium.render.colorist.regions import Region, find_regions
 from taletorium.render.colorist.roles import Votes, choose_roles
-from taletorium.render.colorist.sprite import Patch, Sprite, cell_size, parts_of, sprite_of, true_lines, valid
+from taletorium.render.colorist.sprite import (
+    Patch,
+    Sprite,
+    cell_size,
+    has_parts,
+    parts_of,
+    sprite_of,
+    true_lines,
+    valid,
+)
 from taletorium.render.doodles import INK
 from taletorium.render.silhouette import Line
-from taletorium.shared.catalogue import PERSON, PLACEHOLDER, figure_of, noun_for
+from taletorium.shared.catalogue import FIGURE_CATEGORIES, PERSON, PLACEHOLDER, figure_of, noun_for
 from taletorium.v1.page_pb2 import Node
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
 CACHED_POINTS, PEN_SAMPLES = 500_000, 15
 HUMAN = frozenset({PERSON, "angel", "face", "mermaid"})
+NOT_HUMAN = frozenset({"alien", "ghost", "monster", "robot", "scarecrow", "statue", "troll"})
 
 
 class Colorist:
@@ -49,6 +60,7 @@ class Colorist:
     def sprite(self, node: Node) -> Sprite:
         look = Node(strokes=node.strokes, aspect=node.aspect, kind=node.kind, drawn_as=node.drawn_as)
         look.category, look.color_hex, look.drawn_by_child = node.category, node.color_hex, node.drawn_by_child
+        look.stated_color_hex = node.stated_color_hex
         key = blake2b(look.SerializeToString(deterministic=True), digest_size=16).digest()
         if key not in self._sprites:
             self._sprites[key] = sprite_of(list(_parts(look) if has_parts(look) else self._colored_in(look)))
@@ -72,11 +84,9 @@ class Colorist:
         named = [node.kind, figure_of(node.kind) or node.drawn_as] if node.drawn_by_child else []
         return next(filter(self.knows, [*named, noun_for(node.category)]), PLACEHOLDER)
 
-    def _main_color(self, node: Node, word: str, luck: int) -> str:
-        if node.color_hex not in ("", INK):
-            return as_paint(node.color_hex)
+    def _usual_color(self, word: str, luck: int) -> str:
         chances = self._generator.usual(self._kind(word))[0].softmax(0)
-        likely = (chances > chances.max() / 2).nonzero()[:, 0].tolist()
+        likely = (chances > chances.max() / 4).nonzero()[:, 0].tolist()
         return PAINTS[ROLES[likely[luck % len(likely)]]]
 
     def _colored_in(self, node: Node) -> Iterator[Patch]:
@@ -86,13 +96,17 @@ class Colorist:
             return
         luck = sum(sum(stroke.x) + sum(stroke.y) for stroke in node.strokes)
         word, pens = self._word(node), _pens(node, lines, regions)
-        chief_pen = next((pen for pen in pens if pen), "") if all(pens) else ""
-        main = crayon_paint(chief_pen) if chief_pen else self._main_color(node, word, luck)
-        if node.color_hex not in ("", INK):
-            main, pens = as_paint(node.color_hex), [""] * len(pens)
+        is_human = word in HUMAN or (FIGURE_CATEGORIES.get(word) == PERSON and word not in NOT_HUMAN)
+        if is_human:  # clothes in such a crayon's paint would look like none
+            pens = ["" if pen and is_like_skin(crayon_paint(pen)) else pen for pen in pens]
+        main = crayon_paint(pens[0]) if all(pens) else self._usual_color(word, luck)
+        if (given := node.stated_color_hex or node.color_hex) not in ("", INK):
+            main, pens = as_paint(given), [""] * len(pens)
         picture, numbers = picture_of(lines, regions)
-        votes = self.vote(picture, word, nearest_paint(main))[numbers]
-        roles = choose_roles(regions, numbers, votes, is_human=word in HUMAN, keeps_holes=not node.drawn_by_child)
+        # It has seen a king only as a neat figure, and a person as children draw one.
+        words = [word, PERSON] if is_human and word not in HUMAN else [word]
+        votes = np.mean([self.vote(picture, one, nearest_paint(main)) for one in words], axis=0)[numbers]
+        roles = choose_roles(regions, numbers, votes, is_human=is_human, keeps_holes=not node.drawn_by_child)
         paints = paints_for(main, luck)
         colors = [paints.get(role, "") for role in roles]
         for pen in filter(None, dict.fromkeys(pens)):
@@ -105,10 +119,6 @@ class Colorist:
         for color in filter(None, dict.fromkeys(colors)):
             area = shapely.union_all([one.area for one, own in zip(regions, colors, strict=True) if own == color])
             yield Patch(valid(shapely.transform(area, lambda points: points / cell_size(node))), color)
-
-
-def has_parts(node: Node) -> bool:
-    return not node.drawn_by_child and any(stroke.color_hex for stroke in node.strokes)
 
 
 def _parts(node: Node) -> Iterator[Patch]:

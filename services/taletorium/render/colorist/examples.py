@@ -46,7 +46,9 @@ def dabbed(words: list[str], main: str, lines: Sequence[Line], dabs: Sequence[Da
 
 def from_parts(node: Node, pen_roles: Mapping[str, str]) -> Example:
     """A figure's bare lines, less the touches that a child would leave out. Any other pen gives its nearest paint."""
-    plain = Node(strokes=[stroke for stroke in node.strokes if stroke.feature not in (CHEEK, GLINT)], aspect=node.aspect)
+    plain = Node(
+        strokes=[stroke for stroke in node.strokes if stroke.feature not in (CHEEK, GLINT)], aspect=node.aspect
+    )
     parts, lines = list(parts_of(plain.strokes))[::-1], true_lines(plain)
     dabs = []
     for region in find_regions(lines, node.kind):

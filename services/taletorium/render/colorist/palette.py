@@ -1,5 +1,7 @@
 """The paints, and the roles that the network may give a region in place of one."""
 
+from colorsys import rgb_to_hsv
+
 from taletorium.render.doodles import GREYEST_PEN
 
 PAINTS: dict[str, str] = {
@@ -70,6 +72,11 @@ def paints_for(main: str, complexion: int) -> dict[str, str]:
 
 def is_pencil(pen: str) -> bool:
     return max(channels(pen)) - min(channels(pen)) < GREYEST_PEN
+
+
+def is_like_skin(color: str) -> bool:
+    hue, saturation, _ = rgb_to_hsv(*channels(color))
+    return 12 < hue * 360 < 42 and saturation < 0.65
 
 
 def crayon_paint(pen: str) -> str:

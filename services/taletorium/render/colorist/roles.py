@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from taletorium.render.colorist.palette import AIR, HAIR, LIGHT, MAIN, ROLES, SKIN
@@ -14,6 +15,8 @@ SURELY_A_HOLE, LIKELY_A_GAP = 0.85, 0.45
 SURE_ENOUGH = 0.4  # below this, a part is more likely a blotch than a roof
 LEAST_MAIN = 0.2  # of the painted area
 LARGEST_HAND = 0.2  # of the face's area
+LEAST_ROUND, FAINTEST_FACE = 0.6, 0.02  # so that neither a halo nor a chest is taken for a face
+BARE = (SKIN, "cream", "tan")
 
 
 def choose_roles(
@@ -25,7 +28,7 @@ def choose_roles(
     roles = [role if number else MAIN for role, number in zip(roles, numbers, strict=True)]
     has_say = np.array([region.leader is None for region in regions])
     if is_human:
-        _dress(regions, roles, int((votes[:, ROLES.index(SKIN)] * areas**0.5 * has_say).argmax()))
+        _dress(regions, roles, votes[:, ROLES.index(SKIN)] * has_say)
     for at, region in enumerate(regions):
         if region.leader is not None and roles[at] != AIR and roles[region.leader] != AIR:
             roles[at] = roles[region.leader]
@@ -44,13 +47,20 @@ def _role(region: Region, vote: Votes, is_human: bool, keeps_holes: bool) -> str
     return best if chances[best] > SURE_ENOUGH * sum(chances.values()) else MAIN
 
 
-def _dress(regions: Sequence[Region], roles: list[str], face: int) -> None:
-    """A person has a face of skin, and nothing below it is bare but the hands."""
-    roles[face] = SKIN
-    head = regions[face].area
-    for at, region in enumerate(regions):
-        is_below = region.area.centroid.y > head.bounds[3] + head.area**0.5 / 4
-        if roles[at] == SKIN and is_below and region.area.area > LARGEST_HAND * head.area:
+def _dress(regions: Sequence[Region], roles: list[str], skin_votes: Votes) -> None:
+    """A person's face is of skin. Nothing below it has a skin's colour but the hands, and with no face nothing has."""
+    shapes = np.array([shapely.Polygon(region.area.exterior) for region in regions])
+    left, top, right, bottom = shapely.bounds(shapes).T
+    uprightness = (1.5 * (bottom - top) / (right - left)).clip(max=1)
+    roundness = 4 * np.pi * shapely.area(shapes) / shapely.length(shapely.convex_hull(shapes)) ** 2 * uprightness
+    claims = skin_votes * shapely.area(shapes) ** 0.5 * roundness**2 * (roundness > LEAST_ROUND)
+    chin, largest_hand = -np.inf, 0.0
+    if skin_votes[face := claims.argmax()] > FAINTEST_FACE and claims[face]:
+        roles[face], size = SKIN, shapes[face].area
+        chin, largest_hand = shapes[face].bounds[3], LARGEST_HAND * size
+    bare = BARE if largest_hand else (*BARE, HAIR)
+    for at, shape in enumerate(shapes):
+        if roles[at] in bare and shape.centroid.y > chin and shape.area > largest_hand:
             roles[at] = MAIN
 
 

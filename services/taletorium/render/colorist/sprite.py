@@ -30,6 +30,11 @@ def sprite_of(patches: Sequence[Patch]) -> Sprite:
     return Sprite(tuple(patches), shapely.union_all(areas) if areas else shapely.Polygon())
 
 
+def has_parts(node: Node) -> bool:
+    """Told by its strokes and not by its kind, so that a stored doodle keeps its look when its kind gains a figure."""
+    return not node.drawn_by_child and any(stroke.color_hex for stroke in node.strokes)
+
+
 def parts_of(strokes: Iterable[Stroke]) -> Iterator[tuple[Stroke, shapely.Geometry]]:
     """A figure's closed strokes, each with its area."""
     for stroke in strokes:

@@ -1,6 +1,7 @@
 """How doodles of land and water fit into a setting that has land and water of its own."""
 
 from taletorium.render.backdrop import bears, is_painted
+from taletorium.render.colorist.stated import in_stated_color
 from taletorium.render.doodles import strokes_of
 from taletorium.shared.catalogue import built_as
 from taletorium.v1.page_pb2 import Box, Node, Page
@@ -25,7 +26,7 @@ def as_shown(node: Node, page: Page) -> Node | None:
     if page.setting.place in SHOWN_AT.get(_built_as(node), ()) and not is_needed:
         return None
     shown = Node()
-    shown.CopyFrom(node)
+    shown.CopyFrom(in_stated_color(node))
     if is_painted(node, page.setting):
         shown.ClearField("strokes")
         shown.strokes.extend(strokes_of(node, without_patch=True))
