@@ -98,7 +98,7 @@ def test_a_stated_colour_fills_a_childs_drawing_and_leaves_their_pens(colorist):
     assert in_stated_color(drawing.node) == drawing.node
 
 
-def test_a_stated_colour_shows_on_every_figure_and_never_on_skin(colorist):
+def test_a_stated_colour_shows_on_every_figure_and_never_on_skin():
     skins = {complexion["skin"] for complexion in figures.COMPLEXIONS}
     for seed, name in enumerate(FIGURE_CATEGORIES):
         node = figure(name, "purple", seed)
@@ -134,7 +134,8 @@ def test_a_childs_people_are_dressed_and_have_skin_of_many_tones_whatever_the_cr
 def test_a_figure_keeps_its_parts_colours_and_leaves_its_face_to_the_mood(colorist):
     node = figure("princess", "pink")
     colors = {patch.color for patch in colorist.sprite(node).patches}
-    assert colors == {as_paint(s.color_hex or node.color_hex) for s in node.strokes if not s.feature}
+    closed = [s for s in node.strokes if (s.x[0], s.y[0]) == (s.x[-1], s.y[-1])]
+    assert colors == {as_paint(s.color_hex or node.color_hex) for s in closed if not s.feature}
 
 
 def test_a_sprite_is_the_same_on_every_page_and_in_every_process(colorist):

@@ -11,7 +11,7 @@ from taletorium.render.colorist.regions import Region
 
 Votes = NDArray[np.float32]  # region, role
 
-SURELY_A_HOLE, LIKELY_A_GAP = 0.85, 0.45
+SURELY_A_HOLE, LIKELY_A_GAP = 0.85, 0.3
 SURE_ENOUGH = 0.4  # below this, a part is more likely a blotch than a roof
 LEAST_MAIN = 0.2  # of the painted area
 LARGEST_HAND = 0.2  # of the face's area

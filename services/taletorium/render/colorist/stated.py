@@ -1,7 +1,5 @@
 """A blue ghost is blue, although a ghost's figure names white for every part."""
 
-from collections import defaultdict
-
 from taletorium.render.colorist.palette import nearest_paint
 from taletorium.render.colorist.sprite import has_parts, parts_of
 from taletorium.v1.page_pb2 import Node
@@ -13,7 +11,7 @@ def in_stated_color(node: Node) -> Node:
     """If too little of a figure has the colour that the text states, the parts in its chief pen take that colour."""
     if not node.stated_color_hex or not has_parts(node):
         return node
-    areas: dict[str, float] = defaultdict(float)
+    areas = {stroke.color_hex: 1.0 for stroke in node.strokes if not stroke.feature}  # a bubble is all lines
     for stroke, area in parts_of(stroke for stroke in node.strokes if not stroke.feature):
         areas[stroke.color_hex] += area.area
     stated = nearest_paint(node.stated_color_hex)
