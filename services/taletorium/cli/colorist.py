@@ -34,7 +34,7 @@ def _figure_examples() -> Iterator[Example]:
     doodler = Doodler(WEIGHTS)
     for kind, category in FIGURE_CATEGORIES.items():
         for seed in range(LOOKS_OF_A_PERSON if category == PERSON else LOOKS_OF_A_FIGURE):
-            yield from_parts(*_drawn(doodler, [(kind, category)], seed), roles)
+            yield from_parts(next(_drawn(doodler, [(kind, category)], seed)), roles)
 
 
 def evaluate_colorist(data: Path, weights: Path) -> dict[str, float]:

@@ -67,7 +67,7 @@ def flattened(svg: str, words: list[str], held_out: bool) -> Iterator[Example]:
         return
     numbers = np.full(len(areas), -1)
     numbers[[outside, *kept[:MOST_REGIONS]]] = np.arange(len(kept_shades) + 1)
-    nearest = tuple(np.asarray(ndimage.distance_transform_edt(numbers[pieces] < 0, None, False, True)))
+    nearest = tuple(ndimage.distance_transform_edt(numbers[pieces] < 0, return_distances=False, return_indices=True))
     cells, ink = numbers[pieces][nearest], shades != shades[nearest]
     main = int(np.bincount(kept_shades, areas[kept[:MOST_REGIONS]])[1:].argmax()) + 1
     roles = ["", *(_role(colors[shade], colors[main]) if shade else AIR for shade in kept_shades)]

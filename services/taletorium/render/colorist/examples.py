@@ -54,7 +54,7 @@ def from_parts(node: Node, pen_roles: Mapping[str, str]) -> Example:
     for region in find_regions(lines, node.kind):
         x, y = shapely.get_coordinates(region.area.point_on_surface())[0]
         spot = shapely.Point([x, y] / cell_size(node))
-        pen = next((stroke.color_hex for stroke, area in parts if area.contains(spot)), None)
+        pen = next((stroke.color_hex for stroke, area in parts if shapely.contains(area, spot)), None)
         dabs.append((x, y, AIR if pen is None else pen_roles.get(pen, nearest_paint(pen)) if pen else MAIN))
     return dabbed([node.kind], nearest_paint(node.color_hex), lines, dabs)
 

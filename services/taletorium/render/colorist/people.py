@@ -43,7 +43,8 @@ class Sketcher:
     def head(self) -> None:
         self.oval(0, 0, 1, 1, SKIN)
         if self.maybe(0.35):
-            self.oval(0.42, -0.15, *self.random.uniform(0.15, 0.27, 2), "white", mirrored=True)
+            width, height = self.random.uniform(0.15, 0.27, 2)
+            self.oval(0.42, -0.15, width, height, "white", mirrored=True)
         elif self.maybe(0.8):
             self.line([(0.35, -0.25), (0.35, -0.1)], mirrored=True)
         if self.maybe(0.8):

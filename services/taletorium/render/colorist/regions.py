@@ -60,14 +60,14 @@ def find_regions(lines: Sequence[Line], category: str = "") -> list[Region]:
         return [Region(face) for face in _largest_first(_faces(_noded(_blot_outlines(lines))))]
     closed = shapely.union_all(_faces(_noded([*strokes, *_joins(strokes, SEAM)])))
     edges = [*strokes, *(_ground(strokes) if category in GROUNDED else [])]
-    ink = shapely.multilinestrings(edges)
+    ink = shapely.MultiLineString(edges)
     walls = _noded([ink, *_loops(strokes), *_joins(strokes, CRACK)])
     walls = _with_rooms(walls, _joins(strokes, LEAK), LEAK.room, ink)
     walls = _with_rooms(walls, _doors(walls), 0, ink)
     walls = _with_rooms(walls, _joins(strokes, BREACH), BREACH.room, ink)
     if category in STEMMED:
         cuts = [cut for face in _faces(walls) for cut in _top_of_stem(face, ink.bounds[3])]
-        walls, ink = _noded([*walls, *cuts]), shapely.multilinestrings([*edges, *cuts])
+        walls, ink = _noded([*walls, *cuts]), shapely.MultiLineString([*edges, *cuts])
     faces = _largest_first(_faces(walls))
     is_closed = shapely.intersects(closed, shapely.point_on_surface(faces)).tolist()
     return list(map(Region, faces, _openness(faces, ink).tolist(), is_closed, _leaders(faces, ink)))
@@ -88,13 +88,14 @@ def _faces(walls: Shapes) -> Shapes:
 
 def _is_undrawn(starts: Line, ends: Line, ink: shapely.Geometry) -> NDArray[np.bool_]:
     shapely.prepare(ink)
-    return ~shapely.dwithin(ink, shapely.points((starts + ends) / 2), HAIRLINE)
+    return ~np.asarray(shapely.dwithin(ink, shapely.points((starts + ends) / 2), HAIRLINE))
 
 
 def _openness(areas: Shapes, ink: shapely.Geometry) -> NDArray[np.float64]:
     starts, ends, owners = _segments(shapely.get_exterior_ring(areas))
     lengths = np.linalg.norm(ends - starts, axis=1)
-    return np.bincount(owners, lengths * _is_undrawn(starts, ends, ink)) / np.bincount(owners, lengths).clip(1e-9)
+    undrawn = np.bincount(owners, lengths * _is_undrawn(starts, ends, ink))
+    return np.asarray(undrawn / np.bincount(owners, lengths).clip(1e-9))
 
 
 def _leaders(faces: Shapes, ink: shapely.Geometry) -> Iterator[int | None]:
@@ -146,7 +147,7 @@ def _blot_outlines(lines: Sequence[Line]) -> list[shapely.Geometry]:
     return list(shapely.transform(outlines, lambda points: (points - BLOT_MARGIN) / BLOT_CELLS))
 
 
-def _ground(strokes: Shapes) -> list[shapely.Geometry]:
+def _ground(strokes: Shapes) -> list[shapely.LineString]:
     """A string drawn tight under the ends that come down near the bottom."""
     ends = shapely.get_coordinates(shapely.boundary(strokes))
     _, top, _, bottom = shapely.total_bounds(strokes)
@@ -184,7 +185,7 @@ def _joins(strokes: Shapes, gap: Gap) -> Shapes:
     point_walked = np.append(walked, (walked + lengths)[lasts])
     reach = np.where(np.append(firsts, lasts[lasts]), gap.end, gap.corner)
 
-    tree = shapely.STRtree(shapely.linestrings(np.stack([starts, ends], 1)))
+    tree = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([starts, ends], 1))))
     point, segment = tree.query(shapely.box(*(points - reach[:, None]).T, *(points + reach[:, None]).T))
     along = (((points[point] - starts[segment]) * steps[segment]).sum(1) / lengths[segment] ** 2).clip(0, 1)
     nearest = starts[segment] + along[:, None] * steps[segment]
@@ -204,7 +205,7 @@ def _doors(walls: Shapes) -> Iterator[shapely.LineString]:
     tips, counts = np.unique(shapely.get_coordinates(shapely.boundary(walls)), axis=0, return_counts=True)
     loose = tips[counts == 1]
     loose = loose[~shapely.dwithin(shapely.union_all(_faces(walls)), shapely.points(loose), TOUCHING)]
-    ink = shapely.multilinestrings(walls)
+    ink = shapely.MultiLineString(list(walls))
     shapely.prepare(ink)
     widths = np.linalg.norm(loose[:, None] - loose, axis=2)
     free = set(range(len(loose)))

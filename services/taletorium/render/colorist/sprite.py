@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from taletorium.render.silhouette import Line
 from taletorium.shared.strokes import GRID
@@ -35,7 +36,7 @@ def has_parts(node: Node) -> bool:
     return not node.drawn_by_child and any(stroke.color_hex for stroke in node.strokes)
 
 
-def parts_of(strokes: Iterable[Stroke]) -> Iterator[tuple[Stroke, shapely.Geometry]]:
+def parts_of(strokes: Iterable[Stroke]) -> Iterator[tuple[Stroke, BaseGeometry]]:
     """A figure's closed strokes, each with its area."""
     for stroke in strokes:
         ring = np.column_stack([stroke.x, stroke.y])
@@ -43,14 +44,14 @@ def parts_of(strokes: Iterable[Stroke]) -> Iterator[tuple[Stroke, shapely.Geomet
             yield stroke, area
 
 
-def valid(area: shapely.Geometry) -> shapely.Geometry:
+def valid(area: BaseGeometry) -> BaseGeometry:
     return area if area.is_valid else shapely.make_valid(area, method="structure", keep_collapsed=False)
 
 
 def cell_size(node: Node) -> Line:
     """The width and height of a cell of the node's grid, in shares of the doodle's longer side."""
     aspect = node.aspect or 1.0
-    return np.array([min(aspect, 1), min(1 / aspect, 1)]) / GRID
+    return np.array([min(aspect, 1) / GRID, min(1 / aspect, 1) / GRID])
 
 
 def true_lines(node: Node) -> list[Line]:
