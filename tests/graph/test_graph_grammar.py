@@ -105,6 +105,27 @@ def test_the_setting_carries_the_sentences_that_set_it():
     assert setting.time_sentence.startswith("At dawn a very") and len(setting.time_sentence) < 100
 
 
+@pytest.mark.parametrize(
+    ("text", "setting"),
+    [
+        ("That night she could not sleep.", "garden night rain"),
+        ("One night she would fly.", "garden morning rain"),
+        ("Darkness fell.", "garden night rain"),
+        ("She whizzed down to the village.", "village morning rain"),
+        ("She pointed up to the mountain.", "garden morning rain"),
+        ("She bounced among the clouds.", "clouds morning rain"),
+        ("The storm was over.", "garden morning sun"),
+        ("The storm was over the hills.", "garden morning storm"),
+        ("The wind died down.", "garden morning sun"),
+        ("The wind lifted her hat.", "garden morning wind"),
+        ("The sky cleared.", "garden morning sun"),
+    ],
+)
+def test_what_changes_a_setting(text, setting):
+    found = last_page(f"One rainy morning a mouse sat in the garden. / {text}").setting
+    assert f"{found.place} {found.time} {found.weather}" == setting
+
+
 def test_under_the_sea_is_another_place_than_on_it():
     assert Tale().read("A pirate sailed on the sea.").setting.place == "sea"
     tale = Tale()

@@ -17,6 +17,8 @@ UNDERWATER = "underwater"
 _BELOW = ("under", "beneath", "below")
 _INSIDE = ("in", "into", "inside", "through")
 _NIGHT_SKY = frozenset(("moon", "star"))
+_SKY_WORDS = ("sun", "sky", "star", "dark", "darkness")
+_WAYS = frozenset(("down", "up", "back", "off", "over", "out", "way"))  # with any verb: "whizzed down to the village"
 _REACH = 75  # characters either side of the word that sets something
 
 
@@ -65,12 +67,19 @@ def suits_sky(entity: Entity, setting: Setting) -> bool:
 
 def _is_so(token: Token) -> bool:
     word = singular(written(token))
-    is_candidate = any(
-        word in words or token.lemma_ in words for words in (PLACES, TIMES, WEATHERS, ("sun", "star", "dark"))
-    )
+    is_candidate = any(word in words or token.lemma_ in words for words in (PLACES, TIMES, WEATHERS, _SKY_WORDS))
     if not is_candidate or any(word.lower_ == "whenever" for word in token.head.children):
         return False
-    return reality_of(token, is_indefinite=True) is Reality.REAL and happens(token)
+    return _opens_the_sentence(token) or (reality_of(token, is_indefinite=True) is Reality.REAL and happens(token))
+
+
+def _opens_the_sentence(time: Token) -> bool:
+    """ "That night she could not sleep" is at night, whatever did not happen. "One day he would fly" is not today."""
+    link = time.head if time.dep_ == "pobj" else time
+    is_told = link.head.dep_ == "ROOT" and GRAMMAR["modals"].isdisjoint(aux.lower_ for aux in link.head.children)
+    return (
+        time.lower_ in TIMES and link.dep_ in ("npadvmod", "prep") and link.left_edge.is_sent_start is True and is_told
+    )
 
 
 def _placing(token: Token, has_place: bool) -> int:
@@ -81,7 +90,9 @@ def _placing(token: Token, has_place: bool) -> int:
     if _is_a_verb(token) or is_portion(token) or is_elsewhere(token):
         return 0
     if PLACES[noun] in ("clouds", "room", "snow"):  # these are only a place for someone who is in them
-        is_in = token.head.lower_ in ("in", "into", "on") and (noun != "snow" and token.dep_ == "pobj")
+        is_in = token.head.lower_ in ("in", "into", "on", "among", "above") and (
+            noun != "snow" and token.dep_ == "pobj"
+        )
         is_resident = verb is not None and (
             noun != "cloud" or verb.lemma_ in ("live", "sit", "stand") or token.tag_ == "NNS"
         )
@@ -91,7 +102,7 @@ def _placing(token: Token, has_place: bool) -> int:
     if SIDES.get(token.lemma_, "in") not in ("in", "on", "beside"):  # "in front of the moon"
         return int(not has_place and noun != "moon")
     prep, lemma = token.head.lower_ if token.dep_ == "pobj" else "", verb.lemma_ if verb else "be"
-    is_going = lemma in GRAMMAR["moving"]
+    is_going = lemma in GRAMMAR["moving"] or (prep == "to" and token.doc[token.head.i - 1].lower_ in _WAYS)
     if token.dep_ == "dobj":
         is_arrival = lemma in GRAMMAR["arriving"] or (lemma == "climb" and noun in ("hill", "mountain"))
         return 0 if noun == "moon" else 2 if is_arrival else int(not has_place)
@@ -136,8 +147,17 @@ def _weather(token: Token) -> str:
     verb = token.head if token.dep_ in ("nsubj", "xcomp") else None
     if token.lemma_ == "sun":
         return "sun" if verb and verb_phrase(verb) in ("shine", "come out", "beat down", "blaze") else ""
+    if token.lemma_ == "sky":
+        return "sun" if verb and verb.lemma_ == "clear" else ""
     found = WEATHERS.get(token.lemma_)
     is_modifier = token.tag_ != "JJ" and token.dep_ in ("compound", "amod", "nmod")  # "a wind-up key"
     if not found or is_modifier or (token.lemma_ == "wind" and token.pos_ == "VERB") or word_of(token).name:
         return ""
-    return "sun" if verb and verb.lemma_ in GRAMMAR["ending"] else found
+    return "sun" if verb and _is_an_end(verb) else found
+
+
+def _is_an_end(verb: Token) -> bool:
+    """ "The fog lifted"; "the storm was over". Not "the wind lifted his hat"."""
+    if verb.lemma_ == "be":
+        return any(word.lower_ in ("over", "gone") and not children(word, "pobj") for word in verb.rights)
+    return verb.lemma_ in GRAMMAR["ending"] and not children(verb, "dobj")
