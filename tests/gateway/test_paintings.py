@@ -128,3 +128,18 @@ def test_with_no_painter_pages_and_watches_go_on(start_gateway, models):
     assert tale.advance(text="Pip flew.").number == 2
     assert [*islice((reply.event.sequence for reply in watch if reply.event.sequence), 2)] == [1, 2]
     server.kill()
+
+
+def test_page_ones_night_and_snow_are_still_there_on_page_seven(gateway):
+    def sky_and_ground(opening):
+        tale = Tale(gateway)
+        for text in (opening, *["Pip hummed a tune."] * 6):
+            tale.advance(text=text)
+        painting = Image.open(BytesIO(tale.GetPicture(page_number=7, style=JPEG).data))
+        return [ImageStat.Stat(painting.crop((0, top, 1024, top + 100))).median for top in (0, 660)]
+
+    (night_sky, snow), (day_sky, grass) = map(
+        sky_and_ground, ("It was a dark night. It snowed.", "It was a sunny day.")
+    )
+    assert sum(night_sky) < 0.6 * sum(day_sky)
+    assert snow[2] > snow[1] and grass[2] < grass[1] - 50

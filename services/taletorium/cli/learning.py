@@ -34,6 +34,7 @@ MODELS = {
     "judge": Model("sketch", "judge:train_judge", "judge:evaluate_judge"),
     "story-gan": Model("render", "gan.experiment:train_story_gan", "gan.evaluate:evaluate_story_gan"),
     "colorist": Model("render", "taletorium.cli.colorist:train_colorist", "taletorium.cli.colorist:evaluate_colorist"),
+    "setting": Model("render", "taletorium.cli.setting:train_setting", "taletorium.cli.setting:evaluate_setting"),
 }
 
 

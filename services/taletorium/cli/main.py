@@ -37,6 +37,7 @@ TRAINED = (
     "judge",
     "story-gan",
     "colorist",
+    "setting",
 )
 
 

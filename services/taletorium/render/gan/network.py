@@ -191,7 +191,7 @@ class Generator(nn.Module):
         stories = self.project(stories)
         codes, divergence = self.read(stories, noise, last_only)
         present = stories.last_frame(stories.frame_mask) if last_only else stories.frame_mask
-        frames = self._decode(codes.flatten(0, 1), stories, layouts).unflatten(0, present.shape)
+        frames = self.decode(codes.flatten(0, 1), stories, layouts).unflatten(0, present.shape)
         return Painting(frames * present[..., None, None, None], divergence)
 
     def read(self, stories: Stories, noise: Tensor, last_only: bool) -> tuple[Tensor, Tensor]:
@@ -203,7 +203,7 @@ class Generator(nn.Module):
         codes = self.context(sentences, present, story, noise[:, 1:])
         return self.code(stories.last_frame(codes) if last_only else codes), divergence
 
-    def _decode(self, code: Tensor, stories: Stories, layouts: Tensor | None) -> Tensor:
+    def decode(self, code: Tensor, stories: Stories, layouts: Tensor | None = None) -> Tensor:
         x = F.leaky_relu(self.seed(code), SLOPE).unflatten(1, (*self.grid, -1)).permute(0, 3, 1, 2)
         for number, block in enumerate(self.blocks):
             if layouts is not None:

@@ -26,7 +26,7 @@ from taletorium.render.setting.scene import (
 
 SWAY = 14  # how far one unit of noise moves a thing
 FROST, SNOWY_GROUND = rgb("#eaf2fc"), np.array([rgb("#ffffff"), rgb("#d8e6f7")])
-UNDER_THE_SNOW = ("flowers", "fern", "mushroom")
+GONE_IN_WINTER = ("canopy", "flowers", "fern", "mushroom")
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Time:
     sky: list[str]
     light: str
     cloud: str
+    gloom: str
     sun: str
     indoors: str
     pane: str
@@ -84,7 +85,7 @@ def compose(label: Label, noise: Floats) -> Scene:
     else:
         light = rgb(time.light) * rgb(weather.light)
         cover = weather.cover * np.array([[1], [1], [0.8]])
-        sky = mixed(np.array([rgb(color) for color in time.sky]), rgb(weather.veil) * rgb(time.light) ** 1.5, cover)
+        sky = mixed(np.array([rgb(color) for color in time.sky]), rgb(weather.veil) * rgb(time.gloom), cover)
     outside = WEATHERS["clear"] if place.wall else weather
     bands = _bands(place, outside, sky[-1], np.ones(3) if place.light else light, noise)
     things = list(_things(place, time, weather, light, bands, noise))
@@ -96,6 +97,8 @@ def _bands(place: Place, weather: Weather, horizon: Floats, light: Floats, noise
     for number, entry in enumerate(place.bands):
         material, height, swell, wavelength, near, far, haze = entry.split()
         pair = np.array([rgb(near), rgb(far)]) + 0.018 * noise[3] * np.array([1, 0, -0.6])
+        if "flakes" in weather.air and material in GONE_IN_WINTER:
+            continue
         if "flakes" in weather.air and material in GROUNDS:
             material, pair = "snow", SNOWY_GROUND
         elif "flakes" in weather.air and material != "water":
@@ -127,8 +130,8 @@ def _things(
 ) -> Iterator[Thing]:
     overhead = [] if place.wall else [*weather.things, *[time.sun] * (not weather.cover)]
     own_colors = {
-        "cloud": rgb(weather.cloud) * rgb(time.light) ** 1.3 if weather.cloud else rgb(time.cloud),
-        "window": mixed(rgb(time.pane), rgb(weather.veil) * rgb(time.light) ** 2, weather.cover / 2),
+        "cloud": rgb(weather.cloud) * rgb(time.gloom) if weather.cloud else rgb(time.cloud),
+        "window": mixed(rgb(time.pane), rgb(weather.veil) * rgb(time.gloom), weather.cover / 2),
     }
     lines = {band.material: band.line for band in bands}
     entries = [
@@ -137,7 +140,7 @@ def _things(
         for copy in entry.split(" ", 1)[1].split(",")
     ]
     for kind, (across, down, size, *stated) in entries:
-        if kind in UNDER_THE_SNOW and "flakes" in weather.air:
+        if (kind in GONE_IN_WINTER and "flakes" in weather.air) or (kind == "cloud" and "canopy" in lines):
             continue
         # Neighbours move together, and what stands at the edge stays there.
         x = float(across)
@@ -145,4 +148,4 @@ def _things(
         x += sway * (noise[2] + noise[3] * np.cos(np.pi * x / WIDTH))
         y = np.interp(x, COLUMN_MIDDLES, lines[down]) + 16 if down in lines else float(down)
         color = rgb(stated[0] if stated else MOTIFS[kind].color)
-        yield Thing(kind, x, float(y), float(size), own_colors.get(kind, color if kind == "sun" else lit(color, light)))
+        yield Thing(kind, x, float(y), float(size), own_colors.get(kind, lit(color, light)))

@@ -4,6 +4,7 @@ The channels are the colours, then how much of each cell each material covers, t
 things: a spot where each one stands, its size there, and a map for each kind.
 """
 
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -108,7 +109,9 @@ def _trace_things(maps: Floats) -> list[Thing]:
             across, down = np.array(MOTIFS[kind].swatch) * size + (x, y)
             swatch = np.exp(-((_X - across) ** 2 + (_Y - down) ** 2) / (2 * (0.6 * CELL) ** 2)) + 1e-12
             things.append(Thing(kind, x, y, size, (maps[COLORS] * swatch).sum((1, 2)) / swatch.sum()))
-    return things
+    # Trees, roofs and bunting hide parts of clouds, and are all darker than they are.
+    clouds = [thing.color for thing in things if thing.kind == "cloud"]
+    return [replace(thing, color=max(clouds, key=min)) if thing.kind == "cloud" else thing for thing in things]
 
 
 def _uncluttered(things: list[Thing]) -> Floats:
@@ -122,7 +125,7 @@ def _uncluttered(things: list[Thing]) -> Floats:
 
 
 def _fit_ramp(colors: Floats, shares: Floats, weights: Floats, stops: int) -> Floats:
-    """The evenly spaced colours whose blend, by `shares` from 0 to 1, best matches the picture. Few cells blend little."""
+    """The evenly spaced colours whose blend, by `shares` from 0 to 1, best matches the picture."""
     basis = np.clip(1 - np.abs(shares.clip(0, 1).reshape(-1, 1) * (stops - 1) - np.arange(stops)), 0, 1)
     weighted, steps = basis.T * (weights.ravel() + 1e-9), np.diff(np.eye(stops), axis=0)
     return np.linalg.solve(weighted @ basis + 0.3 * steps.T @ steps, weighted @ colors.reshape(3, -1).T).clip(0, 1)
