@@ -78,11 +78,12 @@ def test_only_one_who_stands_has_a_shadow_and_at_sea_a_sandbank(paint):
 
 
 def test_the_night_tints_things_more_than_characters_and_spares_the_moon(paint):
-    def dimming(kind):
-        node = figure("#e0a91b", 0.25, kind=kind, category=kind)
+    def dimming(kind, category=""):
+        node = figure("#e0a91b", 0.25, kind=kind, category=category or kind)
         return paint(node, light=NIGHT)[512, 384, 0] / paint(node)[512, 384, 0]
 
     assert dimming("table") < 0.7 < dimming("bear") < 0.9 < dimming("moon")
+    assert dimming("starfish", "star") < 0.9 < dimming("star")
 
 
 def test_a_black_figure_is_clear_on_a_black_night(paint):

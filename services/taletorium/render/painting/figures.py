@@ -11,16 +11,19 @@ from PIL import Image, ImageChops, ImageColor
 from shapely.affinity import translate
 
 from taletorium.render.backdrop import HEIGHT, WIDTH
+from taletorium.render.colorist.palette import nearest_paint
 from taletorium.render.colorist.sprite import Sprite
 from taletorium.render.doodles import PAPER, ROUND_PEN, draw_label, draw_lines, line_of, on_canvas, path_of, pen_lines
 from taletorium.render.painting.layers import MARGIN, Layer, rasterize, scribbled
 from taletorium.render.setting.scenery import Light
+from taletorium.shared.catalogue import figure_of
 from taletorium.shared.faces import shown_strokes
 from taletorium.v1.page_pb2 import Node
 
 Color = NDArray[np.float64]
 
 SHINING = frozenset({"campfire", "candle", "lantern", "light bulb", "lightning", "moon", "star", "sun"})
+FIERY = ("yellow", "orange", "cream")  # a fire's logs and a lantern's lid do not shine
 LINE_SHADE = 0.52
 LIFT, SHINING_LIFT = 0.07, 0.4  # how far paint is mixed with the sheen, to be as bright as the setting
 SHADE, SHEEN = np.array([0.84, 0.79, 0.86]), np.array([255.0, 250, 225])  # a shade is cool, and a sheen warm
@@ -35,7 +38,8 @@ def paint_figure(node: Node, sprite: Sprite, light: Light, pause: Callable[[], N
     group = Element("g", ROUND_PEN | {"fill-rule": "evenodd"})
     for number, patch in enumerate(sprite.patches):
         area = shapely.transform(patch.area, lambda points: on_canvas(points, node))
-        paint = _lifted(np.array(ImageColor.getrgb(patch.color)), SHINING_LIFT if shines(node) else LIFT)
+        is_alight = shines(node) and nearest_paint(patch.color) in FIERY
+        paint = _lifted(np.array(ImageColor.getrgb(patch.color)), SHINING_LIFT if is_alight else LIFT)
         _fill(group, area, paint)
         if number < MOST_SHADED:
             _shade(group, area, paint, light)
@@ -53,7 +57,7 @@ def paint_figure(node: Node, sprite: Sprite, light: Light, pause: Callable[[], N
 
 
 def shines(node: Node) -> bool:
-    return node.category in SHINING
+    return node.category in SHINING and not figure_of(node.drawn_as or node.kind)  # a starfish is built on a star
 
 
 def in_light(layer: Layer, light: Light) -> Layer:
