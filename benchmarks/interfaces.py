@@ -20,7 +20,7 @@ from work import CASES, LONG_PAGE, MOVES, PAGES, Case, spiral
 
 Send = Callable[[str, Any], Any]
 """Takes a call's name and its request, and gives its reply or its stream."""
-TALES = 3
+TALES = 2
 
 
 @contextmanager
