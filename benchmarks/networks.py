@@ -15,7 +15,11 @@ from taletorium.layout.compose import compose
 from taletorium.layout.modifier import Modifier
 from taletorium.layout.network import Proposer
 from taletorium.layout.scene import Box, Item, Link, Scene
+from taletorium.render.gan.network import Generator, Stories
 from taletorium.render.painting.painter import Painter
+from taletorium.render.setting import painter as setting
+from taletorium.render.setting.passages import passages_of
+from taletorium.render.setting.words import as_stories, word_features
 from taletorium.shared.catalogue import CATEGORIES, built_as
 from taletorium.shared.clip import ClipImageEncoder, text_encoder
 from taletorium.shared.devices import best_device
@@ -52,6 +56,7 @@ class Networks:
         self._proposer, self._painter = Proposer(), Painter()
         self._doodler, self._guesser = Doodler(sketch.WEIGHTS), Guesser(sketch.WEIGHTS)
         self._texts = story_pages(4)
+        self._settings, self._passages = setting.SettingPainter(), passages_of(self._texts[1:], self._request(0).page)
 
     @torch.inference_mode()
     def outputs(self) -> Iterator[tuple[str, ArrayLike]]:
@@ -70,12 +75,16 @@ class Networks:
         yield "Stroke decoder", self._next_points()
         answers = self._guesser.guess([self._question(seed) for seed in range(8)])
         yield "Recogniser", [[chance for _, chance in answer.guesses] for answer in answers]
+        yield "Story GAN", self._settings.maps(self._passages, 0)
         yield "A whole painting", np.asarray(Image.open(BytesIO(self._paint(self._request(0)))))
 
     def jobs(self, batch: int) -> Iterator[tuple[str, int, Callable[[], object]]]:
         """Each has a name, and does so many things at a call. Drawing and searching gain nothing by a batch."""
         scenes, orders, few = [scene(n) for n in range(batch)], [order(n) for n in range(batch)], min(batch, 16)
         styles, questions = Random(0).choices(STYLES, k=batch), [self._question(n) for n in range(batch)]
+        load_weights(generator := Generator(setting.CONFIG).to(best_device()), setting.WEIGHTS)
+        words, mask = as_stories([self._passages], word_features).to(best_device())
+        stories = Stories(words.float().repeat(batch, 1, 1, 1), mask.repeat(batch, 1, 1))
         requests = [self._request(seed) for seed in range(few)]
         yield "Layouts, by the network alone", batch, lambda: self._proposer.propose(scenes)
         yield "Layouts, refined", few, lambda: list(map(compose, scenes, self._proposer.propose(scenes[:few])))
@@ -86,7 +95,13 @@ class Networks:
         )
         yield "Doodles, smoothed", batch, lambda: self._doodler.draw(orders)
         yield "Guesses", batch, lambda: self._guesser.guess(questions)
+        yield "Settings, by the GAN alone", batch, lambda: self._generate(generator, stories)
         yield "Paintings, whole", few, lambda: list(map(self._paint, requests))
+
+    @torch.inference_mode()
+    def _generate(self, generator: Generator, stories: Stories) -> object:
+        noise = torch.from_numpy(setting.draw_noise(np.random.default_rng(0), len(stories.words)))
+        return generator(stories, setting.story_noise(stories, noise), last_only=True).frames.cpu()
 
     def _next_tokens(self) -> ArrayLike:
         folder = hub_folder(writer.BASE_MODEL, *writer.BASE_FILES)
