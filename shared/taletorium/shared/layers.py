@@ -9,6 +9,9 @@ from torch import Tensor
 
 from taletorium.shared.devices import best_device
 
+ROW_COUNTS = (8, 16, 32, 48, 64, 128)
+"""oneDNN keeps half a megabyte for each shape that it has multiplied, so it is shown few."""
+
 
 class Layers:
     """The file is mapped, so a weight takes no memory until it is read."""
@@ -33,7 +36,8 @@ class Layers:
     def linear(self, prefix: str, x: Tensor) -> Tensor:
         weight, bias = self[f"{prefix}weight"], self[f"{prefix}bias"]
         if x.is_cpu and torch.backends.mkldnn.is_available() and not torch.is_autocast_enabled("cpu"):
-            return F.linear(x.to_mkldnn(), weight, bias).to_dense()  # on AMD's processors, twice as fast as MKL
+            pieces = [_by_onednn(piece, weight, bias) for piece in x.flatten(0, -2).split(ROW_COUNTS[-1])]
+            return torch.cat(pieces).unflatten(0, x.shape[:-1])
         return F.linear(x, weight, bias)
 
     def norm(self, name: str, x: Tensor, epsilon: float = 1e-5) -> Tensor:
@@ -44,3 +48,9 @@ class Layers:
         with safe_open(self._file, "pt") as mapping:
             tensor: Tensor = mapping.get_tensor(name)
         return tensor
+
+
+def _by_onednn(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """On AMD's processors, it is twice as fast as PyTorch's usual MKL."""
+    padding = next(count for count in ROW_COUNTS if count >= len(rows)) - len(rows)
+    return F.linear(F.pad(rows, (0, 0, 0, padding)).to_mkldnn(), weight, bias).to_dense()[: len(rows)]
