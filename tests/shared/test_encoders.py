@@ -3,11 +3,12 @@ import open_clip
 import pytest
 import torch
 from PIL import Image
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoTokenizer
 
 from taletorium.shared import clip
 from taletorium.shared.encoders import FILES, MINILM, MOST_TOKENS, SentenceEncoder
+from taletorium.shared.layers import Layers
 from taletorium.shared.pretrained import hub_folder
 from taletorium.story.screen import ENCODER
 
@@ -43,3 +44,12 @@ def test_clip_gives_what_open_clip_gives():
     photo = Image.fromarray(np.random.default_rng(0).integers(0, 256, (8, 8, 3), np.uint8)).resize((448, 448))
     expected = model.encode_image(open_clip.image_transform(clip.SIDE, is_train=False)(photo)[None], normalize=True)
     torch.testing.assert_close(clip.ClipImageEncoder().encode(photo), expected[0], atol=1e-5, rtol=0)
+
+
+@pytest.mark.parametrize("rows", [1, 8, 9, 128, 300])
+@pytest.mark.parametrize("are_kept", [True, False])
+def test_a_product_is_the_same_however_its_rows_are_padded_and_split(tmp_path, rows, are_kept):
+    torch.manual_seed(rows)
+    layer, x = torch.nn.Linear(24, 5).requires_grad_(False), torch.randn(1, rows, 24)
+    save_file(layer.state_dict(), tmp_path / "layer.safetensors")
+    torch.testing.assert_close(Layers(tmp_path / "layer.safetensors", are_kept).linear("", x), layer(x))
