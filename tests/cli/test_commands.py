@@ -103,7 +103,7 @@ def test_what_sketch_draws_recognize_names(remote):
         ("tell --title Jam --cast Zoë --out {}/out", "Zoë the girl"),
         ("tell --title Jam --pages 301 --out {}/out", "--pages"),
         ("tell --title Jam --format gif --out {}/out", "it takes json, svg, png"),
-        ("tell --title Jam --format docx --out {}/out", "it takes json, svg, pdf, coloring, html"),
+        ("tell --title Jam --format docx --out {}/out", "it takes json, svg, png, pdf, coloring, html"),
         ("tell --title Jam --doodle boat --out {}/out", "PAGE:FILE"),
         ("tell --title Jam --doodle 9:boat --out {}/out", "page 9"),
         ("tell --title Jam --doodle 2:{}/nan.ndjson --out {}/out", "NaN"),
