@@ -37,7 +37,7 @@ class Layers:
         weight, bias = self[f"{prefix}weight"], self[f"{prefix}bias"]
         if x.is_cpu and torch.backends.mkldnn.is_available() and not torch.is_autocast_enabled("cpu"):
             pieces = [_by_onednn(piece, weight, bias) for piece in x.flatten(0, -2).split(ROW_COUNTS[-1])]
-            return torch.cat(pieces).unflatten(0, x.shape[:-1])
+            return torch.cat(pieces).view(*x.shape[:-1], -1)
         return F.linear(x, weight, bias)
 
     def norm(self, name: str, x: Tensor, epsilon: float = 1e-5) -> Tensor:
