@@ -37,16 +37,17 @@ async def invent(client: AsyncClient, seed: int) -> Child:
 
 
 async def draw(tale: AsyncTale, strokes: list[PenStroke], watch: Stopwatch, seconds: float) -> None:
-    cards: set[str] = set()
+    cards: dict[str, asyncio.Task[object]] = {}
     for fifth in range(1, GUESSES + 1):
         await asyncio.sleep(seconds / GUESSES)
         with watch.timing("A guess"):
             answer = await tale.recognize(strokes[: max(1, len(strokes) * fifth // GUESSES)])
-        new = {guess.category for guess in answer.guesses[:CARDS]} - cards
-        await asyncio.gather(*(tale.sketch(word, seed=1) for word in new))
-        cards |= new
+        for word in {guess.category for guess in answer.guesses[:CARDS]} - cards.keys():
+            cards[word] = asyncio.create_task(tale.sketch(word, seed=1))
     with watch.timing("Adding a drawing"):
         await tale.add_doodle(strokes, answer.guesses[0].category)
+    for card in cards.values():  # the page does not wait for these
+        card.add_done_callback(lambda done: done.cancelled() or done.exception())
 
 
 async def see_paintings(tale: AsyncTale, watch: Stopwatch) -> None:

@@ -27,6 +27,7 @@ from taletorium.shared.catalogue import UNFIT_CATEGORIES, category_named, noun_f
 from taletorium.shared.errors import Code, Refusal
 from taletorium.shared.seeds import derive_seed
 from taletorium.shared.serving import Scheduler, Service
+from taletorium.shared.serving.scheduler import is_ahead
 from taletorium.shared.strokes import check_drawing
 from taletorium.v1 import tale_pb2 as api
 from taletorium.v1.checkpoint_pb2 import PageOrder
@@ -205,6 +206,7 @@ class TaleService(Service):
         category = named or (await self._models.map_words([Noun(kind=kind)])).nouns[0].category
         figure = "" if named else kind  # a category's own name asks for the decoder, and not for parts
         orders = [DoodleOrder(category=category, kind=figure, seed=derive_seed(seed, kind) + n) for n in range(count)]
+        is_ahead.set(bool(request.tale_id))  # a class's pictures of guesses would else hold up its pages
         doodles = await self._models.draw_doodles(orders)
         nodes = [Node(name=kind, kind=kind, category=category, strokes=d.strokes, aspect=d.aspect) for d in doodles]
         return api.SketchDoodlesResponse(doodles=nodes)
