@@ -111,6 +111,7 @@ def test_the_setting_carries_the_sentences_that_set_it():
         ("That night she could not sleep.", "garden night rain"),
         ("One night she would fly.", "garden morning rain"),
         ("Darkness fell.", "garden night rain"),
+        ("Night came. At first light she woke.", "garden morning rain"),
         ("She whizzed down to the village.", "village morning rain"),
         ("She pointed up to the mountain.", "garden morning rain"),
         ("She bounced among the clouds.", "clouds morning rain"),
@@ -124,6 +125,12 @@ def test_the_setting_carries_the_sentences_that_set_it():
 def test_what_changes_a_setting(text, setting):
     found = last_page(f"One rainy morning a mouse sat in the garden. / {text}").setting
     assert f"{found.place} {found.time} {found.weather}" == setting
+
+
+def test_a_snowball_brings_snow_unless_the_text_says_otherwise():
+    assert last_page("A bear threw a snowball. / He sang.").setting.weather == "snow"
+    assert last_page("One sunny day a bear met a snowman.").setting.weather == "sun"
+    assert last_page("A snowman sat on the beach.").setting.weather == ""
 
 
 def test_under_the_sea_is_another_place_than_on_it():

@@ -91,8 +91,20 @@ def test_a_black_figure_is_clear_on_a_black_night(paint):
     assert picture[512, 248:254].mean() > 60
 
 
-def test_the_weather_falls_in_front(paint):
-    assert (paint(figure(RED, 0.25), overlay=Image.new("RGBA", (1024, 768), "white")) == 255).all()
+def test_the_weather_falls_in_front_but_spares_a_character(paint):
+    ball, bear = (
+        paint(figure(RED, 0.25, kind=kind, category=kind), overlay=Image.new("RGBA", (1024, 768), "white"))
+        for kind in ("ball", "bear")
+    )
+    assert (ball == 255).all()
+    assert paint(figure(RED, 0.25))[512, 384, 1] + 20 < bear[512, 384, 1] < 160
+
+
+def test_a_hill_is_of_its_ground_unless_the_text_colours_it(paint):
+    hill = figure(RED, 0.25, kind="hill", category="mountain")
+    assert paint(hill, paper=(250, 250, 255), ground="snow")[512, 384].min() > 200
+    hill.stated_color_hex = RED
+    assert paint(hill, paper=(250, 250, 255), ground="snow")[512, 384].min() < 120
 
 
 def test_the_sea_is_not_painted_on_the_sea(paint):

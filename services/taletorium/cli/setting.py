@@ -13,7 +13,7 @@ from taletorium.graph.reader import read_page
 from taletorium.graph.words import PLACES, TIMES, WEATHERS
 from taletorium.render.setting.evaluate import TEST_TALES, Case, evaluate, labelled_tales
 from taletorium.render.setting.labels import PAINTED_AS
-from taletorium.render.setting.passages import ASPECTS, choose_passages, sentences_of, split_sentences
+from taletorium.render.setting.passages import ASPECTS, choose_passages, passages_of, sentences_of, split_sentences
 from taletorium.render.setting.stories import Sentence, Tale, write_sentences
 from taletorium.render.setting.train import train
 from taletorium.story.plots import load_plots
@@ -64,14 +64,12 @@ def _read_sentence(text: str, memory: Memory) -> Sentence:
 
 
 def read_labelled_pages(path: Path) -> list[Case]:
-    """Each page gets only the tale's own words: no plain sentence stands in for one that graph missed."""
     cases = []
     for number, tale in enumerate(labelled_tales(path)):
-        memory, texts = Memory(), []
-        for text, label in tale:
+        memory, texts = Memory(), [text for text, _ in tale]
+        for count, (text, label) in enumerate(tale):
             read_page(text, memory)
-            texts.append(text)
-            cases.append(
-                Case(choose_passages(texts, sentences_of(page_pb2.Setting(**asdict(memory.setting)))), number, label)
-            )
+            page = page_pb2.Page(text=text, setting=page_pb2.Setting(**asdict(memory.setting)))
+            own_words = choose_passages(texts[: count + 1], sentences_of(page.setting))
+            cases.append(Case(own_words, passages_of(texts[:count], page), number, label))
     return cases

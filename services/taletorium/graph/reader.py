@@ -18,7 +18,7 @@ from taletorium.graph.phrases import read_phrase
 from taletorium.graph.pronouns import invent_referent, resolve_pronoun
 from taletorium.graph.ranker import Chooser, choose_likeliest
 from taletorium.graph.reading import Mention, Reading
-from taletorium.graph.setting import darken_for_the_moon, read_setting
+from taletorium.graph.setting import darken_for_the_moon, read_setting, whiten_for_a_snowman
 from taletorium.graph.speech import begin_quotation
 from taletorium.graph.stage import MOST_NODES, choose_stage
 from taletorium.graph.syntax import first_of_list, governing_verb, joined
@@ -65,6 +65,7 @@ def read_page(
     stage, edges = choose_stage(reading)
     settle_looks(stage, seed)
     darken_for_the_moon(stage, memory.setting)
+    whiten_for_a_snowman(stage, memory.setting)
     memory.stage, memory.edges = [entity.id for entity in stage], edges
     players.say_goodbye(memory)
     memory.forget_the_faintest()

@@ -17,7 +17,8 @@ UNDERWATER = "underwater"
 _BELOW = ("under", "beneath", "below")
 _INSIDE = ("in", "into", "inside", "through")
 _NIGHT_SKY = frozenset(("moon", "star"))
-_SKY_WORDS = ("sun", "sky", "star", "dark", "darkness")
+_OF_SNOW, _HOT_PLACES = ("snowman", "snowball"), ("beach", "desert", "island", "jungle")
+_SKY_WORDS = ("sun", "sky", "star", "dark", "darkness", "light")
 _WAYS = frozenset(("down", "up", "back", "off", "over", "out", "way"))  # with any verb: "whizzed down to the village"
 _REACH = 75  # characters either side of the word that sets something
 
@@ -48,6 +49,13 @@ def darken_for_the_moon(stage: list[Entity], setting: Setting) -> None:
     shown = {entity.kind for entity in stage if entity.group or COLORS.keys().isdisjoint(entity.traits)}
     if not setting.time and "sun" not in shown and (setting.place in ("moon", "space") or shown & _NIGHT_SKY):
         setting.time = "night"
+
+
+def whiten_for_a_snowman(stage: list[Entity], setting: Setting) -> None:
+    """Where the text gives no weather, a snowball or a snowman is in snow. One of the cast may go anywhere."""
+    is_wintry = any(entity.kind in _OF_SNOW and not (entity.cast_number or entity.is_drawing) for entity in stage)
+    if is_wintry and not setting.weather and setting.place not in _HOT_PLACES:
+        setting.weather = "snow"
 
 
 def is_backdrop(entity: Entity, setting: Setting) -> bool:
@@ -128,6 +136,8 @@ def _time(token: Token, has_time: bool) -> str:
     """ "That night"; "the sun rose"; "it grew dark". Not "until morning", nor "every night" once the time is known."""
     if token.dep_ == "nsubj" and (time := SKY_TIMES.get(f"{token.lemma_} {verb_phrase(token.head)}")):
         return time
+    if token.doc[max(token.i - 2, 0) : token.i + 1].text.lower() == "at first light":
+        return "morning"
     if token.lemma_ == "dark" and token.dep_ == "acomp":
         return "night" * any(subject.lower_ in ("it", "sky") for subject in children(token.head, "nsubj"))
     around = {word.lower_ for word in (token.head, *token.children)}

@@ -8,6 +8,8 @@ from taletorium.v1.page_pb2 import Box, Node, Page
 
 # The places whose settings show each of these doodles already.
 SHOWN_AT = {
+    "barn": ("farm",),
+    "castle": ("castle",),
     "forest": ("forest", "jungle"),
     "garden": ("garden",),
     "hill": ("hill",),
@@ -16,13 +18,14 @@ SHOWN_AT = {
     "pond": ("lake", "pond"),
     "river": ("river",),
 }
+LANDS = {"hill": "hill", "pond": "water", "river": "water"}
 RUNNING = ("path", "river")
 PAST_THE_EDGE = 0.08
 
 
 def as_shown(node: Node, page: Page) -> Node | None:
-    """No forest stands in a forest, unless someone is on it, it has a name, or a child drew it."""
-    is_needed = node.name != node.kind or any(bears(node.box, other.box) for other in page.nodes)
+    """No forest stands in a forest, unless someone is on it, it has a name or a colour, or a child drew it."""
+    is_needed = _is_particular(node) or any(bears(node.box, other.box) for other in page.nodes)
     if page.setting.place in SHOWN_AT.get(_built_as(node), ()) and not is_needed:
         return None
     shown = Node()
@@ -33,6 +36,15 @@ def as_shown(node: Node, page: Page) -> Node | None:
     if _built_as(node) in RUNNING and _can_run_on(node.box, page):
         shown.box.x0, shown.box.x1 = -PAST_THE_EDGE, 1 + PAST_THE_EDGE
     return shown if shown.strokes else None
+
+
+def land_of(node: Node) -> str:
+    """Which of "hill" and "water" it is, if it is only part of the land."""
+    return "" if _is_particular(node) else LANDS.get(_built_as(node), "")
+
+
+def _is_particular(node: Node) -> bool:
+    return node.name != node.kind or bool(node.stated_color_hex)
 
 
 def _can_run_on(box: Box, page: Page) -> bool:

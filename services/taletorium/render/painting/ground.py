@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
-from PIL import Image, ImageDraw, ImageFilter
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageStat
 
-from taletorium.render.backdrop import HEIGHT, WIDTH, floats
-from taletorium.render.painting.figures import in_light
-from taletorium.render.painting.layers import rasterize
+from taletorium.render.backdrop import HEIGHT, HORIZON, WIDTH, floats
+from taletorium.render.painting.figures import LINE_SHADE, in_light
+from taletorium.render.painting.layers import Layer, rasterize
 from taletorium.render.setting.scenery import Light, Scenery
 from taletorium.v1.page_pb2 import Box, Node
 
 SHADOW, FOAM, WET_SAND, SAND = "#2a2450", "#eaf7fb", "#dcc088", "#f3dda6"
+WATER = "#62b8e2"
+HILL_LINE, HILL_PAINT, HILL_FOOT = (0.62, 0.74, 0.8), (0.9, 0.95, 0.97), 0.2
 SHADOW_STEP = 4  # shadows are soft, so they are drawn this much smaller
 FAINTEST_SHADOW, DARKEST_SHADOW = 0.2, 0.42
 
@@ -22,6 +25,22 @@ def paint_footings(page: Image.Image, standing: Sequence[Node], scenery: Scenery
             _paint_at_sea(page, node, scenery.light)
         standing = [node for node in standing if not floats(node)]
     _paint_shadows(page, standing, scenery.light)
+
+
+def as_land(figure: Layer, land: str, page: Image.Image, light: Light) -> Layer:
+    """In the setting's own colours, and with no dark line: a hill is of the ground that it stands on."""
+    if land == "water":
+        line, paint = (np.multiply(ImageColor.getrgb(color), light.tint) for color in (FOAM, WATER))
+    else:
+        ground = np.array(ImageStat.Stat(page.crop((0, HORIZON + 60, WIDTH, HORIZON + 160))).median)
+        line, paint, figure = ground * HILL_LINE, ground * HILL_PAINT, figure.sunk(HILL_FOOT)
+    grey, alpha = figure.image.convert("LA").split()
+    usual = np.median(np.asarray(grey)[np.asarray(alpha) > 0]) if alpha.getbbox() else 255
+    shares = (np.arange(256)[:, None] / max(usual, 1) - LINE_SHADE) / (1 - LINE_SHADE)
+    grey.putpalette((line + (paint - line) * shares.clip(0, 1.3)).clip(0, 255).astype(np.uint8).tobytes())
+    image = grey.convert("RGB")
+    image.putalpha(alpha)
+    return Layer(image, figure.left, figure.top)
 
 
 def _paint_shadows(page: Image.Image, standing: Sequence[Node], light: Light) -> None:

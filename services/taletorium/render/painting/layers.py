@@ -29,6 +29,12 @@ class Layer:
     def lay_on(self, page: Image.Image) -> None:
         page.paste(self.image, (self.left, self.top), self.image)
 
+    def clear_from(self, overlay: Image.Image, share: float) -> None:
+        """The overlay grows clearer by that share, where it covers this."""
+        alpha = overlay.getchannel("A")
+        alpha.paste(0, (self.left, self.top), self.image.getchannel("A").point(lambda value: value * share))
+        overlay.putalpha(alpha)
+
     def sunk(self, share: float) -> "Layer":
         """That share of its height grows clear towards its foot, as under water."""
         above_foot = np.arange(self.image.height)[::-1, None] + 1 - MARGIN

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from taletorium.render.colorist.colorist import Colorist
+from taletorium.render.painting.belonging import as_shown
 from taletorium.render.painting.files import as_jpeg, as_png
 from taletorium.render.painting.page import compose
 from taletorium.render.setting.painter import SettingPainter
@@ -17,7 +18,8 @@ class Painter:
 
     def paint(self, request: PaintPageRequest, pause: Callable[[], None]) -> PaintPageResponse:
         """`pause` is called between its steps, so that more urgent work need not wait for the whole."""
-        doodled = {name for node in request.page.nodes for name in (node.kind, node.category)}
+        shown = (node for node in request.page.nodes if as_shown(node, request.page))
+        doodled = {name for node in shown for name in (node.kind, node.category)}
         scenery = self._settings.paint(passages_of(request.earlier_texts, request.page), request.seed, doodled)
         picture = compose(request.page, scenery, self._colorist.sprite, pause)
         pause()

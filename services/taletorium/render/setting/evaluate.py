@@ -26,7 +26,8 @@ CLASS_COUNTS = [len(values) for values in VALUES.values()]
 
 
 class Case(NamedTuple):
-    passages: list[Passage]
+    passages: list[Passage]  # of the tale's own words alone
+    served: list[Passage]  # as the service has them, with any plain sentences
     seed: int
     label: Label
 
@@ -42,7 +43,7 @@ def evaluate(cases: Sequence[Case], weights: Path) -> dict[str, float]:
     noises = draw_noise(np.random.default_rng(1), len(cases))
     pictures = {
         "raw": [torch.from_numpy(painter.maps(case.passages, case.seed)[COLORS]) for case in cases],
-        "finished": [_shrunk(painter.paint(case.passages, case.seed)) for case in cases],
+        "finished": [_shrunk(painter.paint(case.served, case.seed)) for case in cases],
         # What the judge makes of faultless pictures.
         "composed": [_shrunk(finish(compose(case.label, noise), 0)) for case, noise in zip(cases, noises, strict=True)],
     }

@@ -38,6 +38,7 @@ CHANNELS = _ENDS[-1]
 
 EDGE = 2 * CELL  # a band's cover fades in over this height, which tells where its line is within a cell
 SPOT, KIND_SPOT = 0.9 * CELL, 2.2 * CELL
+SWATCH_REACHES, BLEED = (0.6 * CELL, 2.5 * CELL), 0.5
 LARGEST = 2.0
 FAINTEST_SPOT, FAINTEST_KIND = 0.3, 0.3
 
@@ -93,7 +94,7 @@ def _trace_line(material: str, cover: Floats) -> Floats:
     line = reach if material in CEILINGS else HEIGHT - reach
     if material in ("panel", "floor", "paving") or (material == "water" and line.std() < 3):
         return np.full_like(line, line.mean())
-    return np.asarray(gaussian_filter1d(line, 0.4 if material == "peaks" else 1.3, mode="nearest"))
+    return np.asarray(gaussian_filter1d(line, 0.3 if material == "peaks" else 1.3, mode="nearest"))
 
 
 def _trace_things(maps: Floats) -> list[Thing]:
@@ -106,12 +107,18 @@ def _trace_things(maps: Floats) -> list[Thing]:
         kind = KINDS[kinds.argmax()]
         is_twin = any(abs(other.x - x) + abs(other.y - y) < 2.5 * CELL for other in things if other.kind == kind)
         if kinds.max() > FAINTEST_KIND and not is_twin:
-            across, down = np.array(MOTIFS[kind].swatch) * size + (x, y)
-            swatch = np.exp(-((_X - across) ** 2 + (_Y - down) ** 2) / (2 * (0.6 * CELL) ** 2)) + 1e-12
-            things.append(Thing(kind, x, y, size, (maps[COLORS] * swatch).sum((1, 2)) / swatch.sum()))
+            color = _color_at(maps[COLORS], *(np.array(MOTIFS[kind].swatch) * size + (x, y)))
+            things.append(Thing(kind, x, y, size, color))
     # Trees, roofs and bunting hide parts of clouds, and are all darker than they are.
     clouds = [thing.color for thing in things if thing.kind == "cloud"]
     return [replace(thing, color=max(clouds, key=min)) if thing.kind == "cloud" else thing for thing in things]
+
+
+def _color_at(colors: Floats, x: float, y: float) -> Floats:
+    """The GAN lets what is round a thing bleed into it, so some of that is taken out again."""
+    near, around = (np.exp(-((_X - x) ** 2 + (_Y - y) ** 2) / (2 * reach**2)) + 1e-12 for reach in SWATCH_REACHES)
+    weights = (1 + BLEED) * near / near.sum() - BLEED * around / around.sum()
+    return np.asarray((colors * weights).sum((1, 2)).clip(0, 1))
 
 
 def _uncluttered(things: list[Thing]) -> Floats:
