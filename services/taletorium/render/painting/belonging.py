@@ -18,7 +18,7 @@ SHOWN_AT = {
     "pond": ("lake", "pond"),
     "river": ("river",),
 }
-LANDS = {"hill": "hill", "pond": "water", "river": "water"}
+LANDS = {"hill": "hill", "ocean": "water", "pond": "water", "river": "water"}
 RUNNING = ("path", "river")
 PAST_THE_EDGE = 0.08
 

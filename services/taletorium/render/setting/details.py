@@ -25,7 +25,7 @@ PETALS = ("#fffaf0", "#ffd95e", "#f9a3b8")
 
 
 def star(points: int, waist: float) -> Floats:
-    return circle(2 * points)[:, ::-1] * np.tile([-1, -waist], points)[:, None]
+    return np.asarray(circle(2 * points)[:, ::-1] * np.tile([-1, -waist], points)[:, None])
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from taletorium.render.setting.composer import as_seen, compose
 from taletorium.render.setting.finish import finish
-from taletorium.render.setting.labels import VALUES, Label
+from taletorium.render.setting.labels import CLASS_COUNTS, VALUES, Label
 from taletorium.render.setting.maps import COLORS, draw_maps
 from taletorium.render.setting.painter import WEIGHTS, SettingPainter, draw_noise
 from taletorium.render.setting.passages import Passage
@@ -22,7 +22,6 @@ from taletorium.render.setting.scenery import Scenery
 
 TEST_TALES = Path(__file__).parent / "data" / "test_tales.txt"
 JUDGE_STEPS, JUDGE_BATCH = 1500, 64
-CLASS_COUNTS = [len(values) for values in VALUES.values()]
 
 
 class Case(NamedTuple):

@@ -1,4 +1,4 @@
-"""The settings that the GAN learns to tell apart. Only training and scoring name them: the painter gets words."""
+"""The settings that the GAN learns to tell apart. The painter is never told one: it gets words."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ underwater cave moon room kitchen attic school""".split()
 TIMES = ["day", "morning", "evening", "night"]
 WEATHERS = ["clear", "rain", "snow", "wind", "storm", "fog"]
 VALUES = {"place": PLACES, "time": TIMES, "weather": WEATHERS}
+CLASS_COUNTS = [len(values) for values in VALUES.values()]
 
 # The values of `Setting` that are painted as another.
 PAINTED_AS = {

@@ -73,7 +73,7 @@ def trace(maps: Floats) -> Scene:
 
 
 def _cover(material: str, line: Floats) -> Floats:
-    return np.clip((line - _Y if material in CEILINGS else _Y - line) / EDGE + 0.5, 0, 1)
+    return np.asarray(np.clip((line - _Y if material in CEILINGS else _Y - line) / EDGE + 0.5, 0, 1))
 
 
 def _trace_lines(covers: Floats) -> dict[str, Floats]:
@@ -93,12 +93,13 @@ def _trace_line(material: str, cover: Floats) -> Floats:
     reach = CELL * np.clip((cover / fullest - 0.1) / 0.8, 0, 1).sum(0)
     line = reach if material in CEILINGS else HEIGHT - reach
     if material in ("panel", "floor", "paving") or (material == "water" and line.std() < 3):
-        return np.full_like(line, line.mean())
+        return np.asarray(np.full_like(line, line.mean()))
     return np.asarray(gaussian_filter1d(line, 0.3 if material == "peaks" else 1.3, mode="nearest"))
 
 
 def _trace_things(maps: Floats) -> list[Thing]:
-    spots, things = maps[SPOTS][0], []
+    spots = maps[SPOTS][0]
+    things: list[Thing] = []
     for row, column in np.argwhere((spots == maximum_filter(spots, 3)) & (spots > FAINTEST_SPOT)):
         near = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
         weights = spots[near] ** 2 / np.sum(spots[near] ** 2)

@@ -103,7 +103,7 @@ class Motif:
             brush.move_to(*middle.tolist())
             for part in self.parts:
                 _draw_part(brush, part, np.ones(3))
-        return np.reshape(sheet.getbbox() or (), (2, 2)) * 8.0 - middle
+        return np.asarray(np.reshape(sheet.getbbox() or (), (2, 2)) * 8.0 - middle)
 
 
 def _part(entry: str) -> Part:

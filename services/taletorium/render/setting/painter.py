@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from taletorium.render.gan.network import Config, Generator, Stories
+from taletorium.render.setting.code import NOISE_DIM, rounded
 from taletorium.render.setting.finish import finish
 from taletorium.render.setting.maps import CHANNELS, trace
 from taletorium.render.setting.motifs import MOTIFS
@@ -28,7 +29,7 @@ CONFIG = Config(
     channels=CHANNELS,
     word_dim=WORD_DIM,
     dim=96,
-    noise_dim=4,
+    noise_dim=NOISE_DIM,
     generator_widths=(128, 96, 64, 48),
     discriminator_widths=(8, 16, 32, 48, 64),
 )
@@ -53,10 +54,11 @@ class SettingPainter:
     def maps(self, passages: Sequence[Passage], seed: int) -> Floats:
         """The GAN's raw picture."""
         words, mask = as_stories([passages], self._features)
-        stories = Stories(words.float(), mask).to(best_device())
+        stories = self._generator.project(Stories(words.float(), mask).to(best_device()))
         noise = torch.from_numpy(draw_noise(np.random.default_rng(derive_seed(seed, "setting")), 1))
-        frames: Tensor = self._generator(stories, story_noise(stories, noise), last_only=True).frames
-        return (frames[0, 0].cpu().numpy() + 1) / 2
+        codes, _ = self._generator.read(stories, story_noise(stories, noise), last_only=True)
+        frames = self._generator.decode(rounded(codes[:, 0], noise.to(codes.device)), stories)
+        return np.asarray((frames[0].cpu().numpy() + 1) / 2)
 
 
 def draw_noise(random: np.random.Generator, count: int) -> Floats:

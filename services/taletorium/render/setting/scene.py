@@ -73,7 +73,7 @@ def depths(lines: dict[str, Floats]) -> dict[str, float]:
 
 
 def rgb(code: str) -> Floats:
-    return np.array(list(bytes.fromhex(code.removeprefix("#")))) / 255
+    return np.asarray(np.array(list(bytes.fromhex(code.removeprefix("#")))) / 255)
 
 
 def mixed(color: Floats, other: Floats, share: float | Floats) -> Floats:
@@ -81,9 +81,9 @@ def mixed(color: Floats, other: Floats, share: float | Floats) -> Floats:
 
 
 def lit(color: Floats, light: Floats) -> Floats:
-    return color * light + (1 - light) * _AMBIENT
+    return np.asarray(color * light + (1 - light) * _AMBIENT)
 
 
 def toned(color: Floats, change: float) -> Floats:
     """Lighter and warmer, or darker and cooler."""
-    return np.clip(color * (1 + change * (_SUNLIT if change > 0 else _SHADED)), 0, 1)
+    return np.asarray(np.clip(color * (1 + change * (_SUNLIT if change > 0 else _SHADED)), 0, 1))

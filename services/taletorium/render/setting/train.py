@@ -22,8 +22,9 @@ from torch.optim import Optimizer
 from taletorium.render.gan.network import Generator, Stories
 from taletorium.render.gan.training import Recipe, Trainer
 from taletorium.render.setting import maps
+from taletorium.render.setting.code import as_code, one_hot, strengths
 from taletorium.render.setting.composer import compose
-from taletorium.render.setting.labels import VALUES, Label
+from taletorium.render.setting.labels import CLASS_COUNTS, VALUES, Label
 from taletorium.render.setting.painter import CONFIG, WEIGHTS, draw_noise, story_noise
 from taletorium.render.setting.stories import Sentence, Tale, draw_story
 from taletorium.render.setting.words import CLIP_WIDTH, as_stories, word_features
@@ -31,14 +32,13 @@ from taletorium.shared.devices import best_device
 from taletorium.shared.training import rate_factor, save_weights
 
 # Steps for each minute asked for, so that any machine makes the same run.
-DECODING_STEPS, READING_STEPS, JOINED_STEPS = 200, 140, 15
+DECODING_STEPS, READING_STEPS, JOINED_STEPS = 200, 215, 15
 READING_BATCH, PAINTING_BATCH = 48, 8
 SCENES_EACH = 6  # for each place, time and weather
 SPARING = 10  # the decoder sees little but the reader's code, so one text in this many is enough
 FEATURE_DROPOUT = 0.1
 SUREST = 0.998  # tanh never reaches 1
 CHECKPOINT_STEPS = 250
-CLASS_COUNTS = [len(values) for values in VALUES.values()]
 
 Batch = tuple[Stories, list[list[Label]]]  # with the setting after each passage
 Scenes = dict[Label, list[tuple[Tensor, Tensor]]]  # for each setting, some noises and their maps, in bytes
@@ -77,7 +77,7 @@ def _learn_to_decode(generator: Generator, scenes: Scenes, count: int, checkpoin
     decoder = nn.ModuleList([generator.seed, generator.blocks, generator.head])
     device, random, settings = best_device(), Random(0), list(scenes)
     wordless = Stories(torch.zeros(PAINTING_BATCH, 1, 1, CONFIG.dim), torch.ones(PAINTING_BATCH, 1, 1).bool())
-    assert generator.attention
+    assert generator.attention and generator.head.bias is not None
     for parameter in generator.attention.out.parameters():  # so that the words change nothing when they first come
         nn.init.zeros_(parameter)
     nn.init.constant_(generator.head.bias.view(maps.CHANNELS, -1)[maps.COLORS.stop :], -1.5)  # most maps are empty
@@ -85,8 +85,9 @@ def _learn_to_decode(generator: Generator, scenes: Scenes, count: int, checkpoin
     for _ in _steps(decoder, [optimizer], count, checkpoint):
         labels, rivals = (random.choices(settings, k=PAINTING_BATCH) for _ in range(2))
         noise, real = _examples(scenes, labels, random)
+        code = as_code(_wavering(labels, rivals), noise, generator.seed.in_features)
         with torch.autocast(device.type, torch.bfloat16):
-            painted = generator.decode(_code(_wavering(labels, rivals), noise), wordless.to(device))
+            painted = generator.decode(code, wordless.to(device))
         _descend(_distance(painted, real), decoder, optimizer)
 
 
@@ -98,14 +99,7 @@ def _wavering(labels: Sequence[Label], rivals: Sequence[Label]) -> Tensor:
 
 
 def _one_hot(labels: Sequence[Label]) -> Tensor:
-    indices = torch.tensor([label.indices for label in labels])
-    return torch.cat([F.one_hot(index, count) for index, count in zip(indices.T, CLASS_COUNTS, strict=True)], 1).float()
-
-
-def _code(setting: Tensor, noise: Tensor) -> Tensor:
-    """The two, over and over. With nothing else in the code, other words leave the picture be."""
-    once = torch.cat([setting.to(noise.device), 1 + noise / 2], 1)
-    return once[:, torch.arange(4 * CONFIG.dim) % once.shape[1]]
+    return one_hot(torch.tensor([label.indices for label in labels]))
 
 
 def _learn_to_read(generator: Generator, batches: Iterator[Batch], count: int, checkpoint: Path) -> None:
@@ -127,10 +121,8 @@ def _learn_to_read(generator: Generator, batches: Iterator[Batch], count: int, c
 
 
 def _code_losses(codes: Tensor, setting: Tensor, noise: Tensor) -> Tensor:
-    length = setting.shape[1] + noise.shape[1]
-    scores = 8 * codes.unfold(1, length, length).mean(1)[:, : setting.shape[1]]
-    likelihoods = torch.cat([part.log_softmax(1) for part in scores.split(CLASS_COUNTS, 1)], 1)
-    return 20 * (codes - _code(setting, noise)).square().mean(1) - (likelihoods * setting).sum(1)
+    likelihoods = torch.cat([(8 * aspect).log_softmax(1) for aspect in strengths(codes)], 1)
+    return 20 * (codes - as_code(setting, noise, codes.shape[1])).square().mean(1) - (likelihoods * setting).sum(1)
 
 
 def _descend(loss: Tensor, model: nn.Module, optimizer: Optimizer) -> None:

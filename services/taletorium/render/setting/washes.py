@@ -72,7 +72,7 @@ def _noise(seed: int, across: float, down: float) -> Floats:
 
 @cache
 def _bristles() -> Floats:
-    return 0.6 * _noise(1, 1.6, 1.6) + 0.4 * _noise(2, 46, 3) + 0.55 * _noise(3, 170, 22)
+    return np.asarray(0.6 * _noise(1, 1.6, 1.6) + 0.4 * _noise(2, 46, 3) + 0.55 * _noise(3, 170, 22))
 
 
 @cache
