@@ -41,6 +41,11 @@ def unmarked(*texts):
     return choose_passages(texts, {})
 
 
+def placed(first, *texts):
+    """Marked as the sentence that set the place, with no word of which place that is."""
+    return choose_passages([first, *texts], {"place": first})
+
+
 def sky_brightness(scenery):
     return np.asarray(scenery.picture)[:200].mean() / 255
 
@@ -75,12 +80,12 @@ def test_snow_stays_after_its_page_has_gone_by(painter):
     ],
 )
 def test_the_place_comes_from_the_words(painter, text, ground, kind):
-    scene = maps.trace(painter.maps(unmarked(text), 1))
+    scene = maps.trace(painter.maps(placed(text), 1))
     assert scene.ground.material == ground and kind in kinds_in(scene)
 
 
 def test_a_place_keeps_its_look_within_a_tale_but_not_between_tales(painter):
-    first, later = (unmarked("They went to the mountains.", *QUIET_PAGES[:count]) for count in (0, 3))
+    first, later = (placed("They went to the mountains.", *QUIET_PAGES[:count]) for count in (0, 3))
 
     def skyline(passages, seed):
         return maps.trace(painter.maps(passages, seed)).bands[0].line
