@@ -160,7 +160,7 @@ def _sand(on: Surface) -> None:
     if is_shore:
         on.rim(on.tone(-0.1, 0.4), 20, 0.55)
         on.brush.fill(
-            copies(circle(16) * (1, 0.26), on.edge[::7] + (0, 1), on.random.uniform(18, 32, len(on.edge[::7]))),
+            copies(circle(16) * (1, 0.26), np.add(on.edge[::7], (0, 1)), on.random.uniform(18, 32, len(on.edge[::7]))),
             on.lit("#ffffff"),
         )
     on.sprinkle(SLIVER, 14, 120, on.tone(0.06, 0), 0.5)
