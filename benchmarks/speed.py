@@ -16,7 +16,7 @@ PARTS = ("pages", "classroom", "footprint", "interfaces", "commands", "scaling")
 @click.option("--quick", is_flag=True, help="On tiny inputs, to see that it runs.")
 def main(parts: tuple[str, ...], quick: bool) -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    threads = os.environ.get("OMP_NUM_THREADS", "all")
+    threads = os.environ.get("OMP_NUM_THREADS", "the default")
     click.echo(f"Cores: {psutil.cpu_count()}. Threads: {threads}. Load average: {psutil.getloadavg()[0]:.1f}.\n")
     for part in parts or PARTS:
         click.echo(f"## {part}\n")

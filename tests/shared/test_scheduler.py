@@ -178,3 +178,16 @@ async def test_a_job_done_ahead_gives_way_to_one_of_its_own_kind_that_is_awaited
     await asyncio.to_thread(started.wait)
     await asyncio.gather(doodles.submit("awaited"), early)
     assert done == ["awaited", "ahead"]
+
+
+async def test_a_painting_does_not_come_between_a_pages_stages(monkeypatch):
+    monkeypatch.setattr("taletorium.shared.serving.scheduler.LULL_SECONDS", 1)
+    scheduler, done = Scheduler(), []
+    stages = scheduler.single_queue("stages", done.append)
+    paintings = scheduler.single_queue("paintings", done.append, Priority.PAINT)
+    async with busy(scheduler):
+        painting, first = await waiting(paintings.submit("painting"), stages.submit("graph"))
+    await first
+    await stages.submit("layout")
+    await painting
+    assert done == ["graph", "layout", "painting"]

@@ -124,7 +124,7 @@ def taletorium() -> None:
 @setting("secret-key", default="", help="Allows everything on the tales made under it.")
 @setting("public-key", default="", help="Allows creating a tale. Safe in a browser.")
 @setting("cors-origin", "cors_origins", multiple=True, metavar="URL", help="A site whose pages may call. Repeatable.")
-@setting("threads", type=click.IntRange(1), help="How many cores the models use. By default, all.")
+@setting("threads", type=click.IntRange(1), help="Cores for the models. A whole suite takes half by default.")
 @setting("log-format", type=click.Choice(["text", "json"]), default="text", help="json has a line for every call.")
 @setting("traces-url", default="", metavar="URL", help="For OpenTelemetry traces: http://localhost:4318/v1/traces.")
 @setting("tls-cert", type=EXISTING_FILE, help="A PEM certificate chain, for both of the gateway's ports.")

@@ -1,6 +1,8 @@
 """Wires services into a process. One process and seven run the same services over the same protos."""
 
 import asyncio
+import os
+import sys
 from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -86,6 +88,7 @@ async def gateway(settings: Settings, own_services: Sequence[str] = ()) -> Async
             _keep_running(stack, retention.keep_sweeping(database, settings.retention_days))
         scheduler, inner, addresses = Scheduler(), None, settings.addresses
         if own_services:
+            _leave_room_for_the_gateway()
             inner = GrpcServer([_build(name, scheduler, settings) for name in own_services], LOOPBACK, 0)
             await inner.listen()
             stack.push_async_callback(inner.drain)
@@ -108,6 +111,12 @@ async def _listen(
     await server.listen()
     stack.push_async_callback(server.drain)
     return server, http
+
+
+def _leave_room_for_the_gateway() -> None:
+    """A model's threads wait for each other at every step, so all stall when one must share its core."""
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))  # read when torch is imported
+    sys.setswitchinterval(0.001)  # a call takes the interpreter from the model thread many times
 
 
 def _keep_running(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:

@@ -1,6 +1,7 @@
 """One model thread for a process, fed in batches from bounded queues."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from itertools import count
-from threading import Lock
+from threading import Condition
 from typing import Any, Generic, TypeVar
 
 from taletorium.shared.errors import Code, Refusal
@@ -21,6 +22,8 @@ Result = TypeVar("Result")
 AHEAD_HEADER = "x-ahead"
 is_ahead: ContextVar[bool] = ContextVar("is_ahead", default=False)
 """Whether this task works on a page that nobody has asked for yet. The header carries that to the model services."""
+LULL_SECONDS = 0.03
+"""Work for later waits this long after a page's stage. Else it slips in before each next stage, and holds that up."""
 
 
 class Priority(IntEnum):
@@ -57,8 +60,9 @@ class Scheduler:
     def __init__(self, queue_limit: int = 256) -> None:
         self.queue_limit = queue_limit
         self.tickets = count()
-        self.lock = Lock()
-        """Guards every queue's waiting jobs."""
+        self.lock = Condition()
+        """Guards every queue's waiting jobs, and is told of each new one."""
+        self._lull_at = 0.0
         self._queues: list[Queue[Any, Any]] = []
         self._thread = ThreadPoolExecutor(1, "model")
         self._watchdog = faults.Watchdog()
@@ -107,6 +111,8 @@ class Scheduler:
                     queue.answer(batch)
                 finally:
                     self._in_hand.pop()
+                if queue.priority in (Priority.PAGE, Priority.WRITE):
+                    self._lull_at = time.monotonic() + LULL_SECONDS
         if not self._in_hand:
             self._watchdog.rest()
             return
@@ -119,9 +125,13 @@ class Scheduler:
         self.give_way(max(Priority) + 1)
 
     def _most_urgent(self, priority: int) -> "Queue[Any, Any] | None":
+        def above(least: int) -> list[Queue[Any, Any]]:
+            return [queue for queue in self._queues if queue.waiting and queue.priority < least]
+
         with self.lock:
-            urgent = [queue for queue in self._queues if queue.waiting and queue.priority < priority]
-            return min(urgent, key=lambda queue: (queue.priority, next(iter(queue.waiting))), default=None)
+            if priority >= Priority.AHEAD:
+                self.lock.wait_for(lambda: above(Priority.AHEAD), self._lull_at - time.monotonic())
+            return min(above(priority), key=lambda queue: (queue.priority, next(iter(queue.waiting))), default=None)
 
 
 class Queue(Generic[Job, Result]):
@@ -148,6 +158,7 @@ class Queue(Generic[Job, Result]):
                 raise Refusal(f"the {self._name} queue is full; try again shortly", Code.RESOURCE_EXHAUSTED)
             ticket = next(self._scheduler.tickets)
             self.waiting[ticket] = entry
+            self._scheduler.lock.notify()
         self._scheduler.wake()
         try:
             return await asyncio.wrap_future(entry.result)
