@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from taletorium.render.colorist.colorist import Colorist
+from taletorium.render.painting.belonging import as_painted_at, as_shown
 from taletorium.render.painting.files import as_jpeg
 from taletorium.render.painting.page import compose
 from taletorium.render.setting.scenery import Light, Scenery
@@ -120,6 +121,16 @@ def test_a_forest_is_left_out_of_a_forest_unless_it_is_needed(paint):
     assert (paint(forest, place="forest") == GREY).all()
     for nodes, place in (([forest], "town"), ([childs], "forest"), ([forest, perched], "forest")):
         assert (paint(*nodes, place=place)[560, 384] != GREY).any()
+
+
+@pytest.mark.parametrize(
+    ("kind", "named", "painted", "is_shown"),
+    [("barn", "farm", "farm", False), ("barn", "farm", "room", True), ("hill", "hill", "meadow", False)],
+)
+def test_a_doodle_of_the_place_is_left_out_only_where_that_place_is_painted(kind, named, painted, is_shown):
+    page = Page(nodes=[figure(RED, 0.25, kind=kind, category=kind)], setting=Setting(place=named))
+    assert (as_shown(page.nodes[0], as_painted_at(painted, page)) is not None) == is_shown
+    assert page.setting.place == named
 
 
 def test_a_river_runs_from_edge_to_edge_unless_someone_would_be_in_it(paint):

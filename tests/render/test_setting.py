@@ -117,12 +117,20 @@ def test_only_so_many_words_are_read(texts):
     assert max(len(passage.text) for passage in passages) <= SENTENCE_CHARACTERS
 
 
-def test_a_setting_without_its_sentence_is_said_plainly(painter):
+def test_the_setting_is_said_plainly(painter):
     page = Page(text="Pip hummed.", setting=Setting(place="beach", time="night"))
     passages = passages_of([], page)
     assert [passage.text for passage in passages] == ["Pip hummed.", "They were in the beach.", "It was night."]
     scenery = painter.paint(passages, 1)
     assert scenery.ground == "sand" and sky_brightness(scenery) < 0.4
+
+
+@pytest.mark.parametrize("aspect", VALUES)
+def test_the_setting_of_the_doodled_page_is_painted_whatever_else_is_mentioned(painter, aspect):
+    text = "She had packed everything from her bedroom. She told him about the great storm, and the night in the cave."
+    for value in {*{"place": PLACES, "time": TIMES, "weather": WEATHERS}[aspect].values()}:
+        page = Page(text=text, setting=Setting(**{aspect: value, f"{aspect}_sentence": "Pip was there."}))
+        assert getattr(painter.label(passages_of(["Pip was there."], page), 1), aspect) == PAINTED_AS.get(value, value)
 
 
 def test_every_setting_that_the_graph_reads_can_be_painted():

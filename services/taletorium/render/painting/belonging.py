@@ -3,6 +3,7 @@
 from taletorium.render.backdrop import bears, is_painted
 from taletorium.render.colorist.stated import in_stated_color
 from taletorium.render.doodles import strokes_of
+from taletorium.render.setting.labels import PAINTED_AS
 from taletorium.shared.catalogue import built_as
 from taletorium.v1.page_pb2 import Box, Node, Page
 
@@ -21,6 +22,15 @@ SHOWN_AT = {
 LANDS = {"hill": "hill", "ocean": "water", "pond": "water", "river": "water"}
 RUNNING = ("path", "river")
 PAST_THE_EDGE = 0.08
+
+
+def as_painted_at(place: str, page: Page) -> Page:
+    """The doodles must fit the place that is really behind them, which may not be the one that the page names."""
+    painted = Page()
+    painted.CopyFrom(page)
+    if PAINTED_AS.get(page.setting.place, page.setting.place) != place:
+        painted.setting.place = place
+    return painted
 
 
 def as_shown(node: Node, page: Page) -> Node | None:

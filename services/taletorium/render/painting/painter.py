@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from taletorium.render.colorist.colorist import Colorist
-from taletorium.render.painting.belonging import as_shown
+from taletorium.render.painting.belonging import as_painted_at, as_shown
 from taletorium.render.painting.files import as_jpeg, as_png
 from taletorium.render.painting.page import compose
 from taletorium.render.setting.painter import SettingPainter
@@ -18,9 +18,11 @@ class Painter:
 
     def paint(self, request: PaintPageRequest, pause: Callable[[], None]) -> PaintPageResponse:
         """`pause` is called between its steps, so that more urgent work need not wait for the whole."""
-        shown = (node for node in request.page.nodes if as_shown(node, request.page))
+        passages = passages_of(request.earlier_texts, request.page)
+        page = as_painted_at(self._settings.label(passages, request.seed).place, request.page)
+        shown = (node for node in page.nodes if as_shown(node, page))
         doodled = {name for node in shown for name in (node.kind, node.category)}
-        scenery = self._settings.paint(passages_of(request.earlier_texts, request.page), request.seed, doodled)
-        picture = compose(request.page, scenery, self._colorist.sprite, pause)
+        scenery = self._settings.paint(passages, request.seed, doodled)
+        picture = compose(page, scenery, self._colorist.sprite, pause)
         pause()
         return PaintPageResponse(jpeg=as_jpeg(picture)) if request.as_jpeg else PaintPageResponse(png=as_png(picture))

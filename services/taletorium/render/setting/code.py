@@ -28,7 +28,11 @@ def strengths(codes: Tensor) -> list[Tensor]:
     return list(codes.unfold(1, PERIOD, PERIOD).mean(1)[:, :-NOISE_DIM].split(CLASS_COUNTS, 1))
 
 
+def strongest(codes: Tensor) -> Tensor:
+    """[story, aspect]."""
+    return torch.stack([aspect.argmax(1) for aspect in strengths(codes)], 1)
+
+
 def rounded(codes: Tensor, noise: Tensor) -> Tensor:
     """To the nearest clean code. Half a cave and half a forest is no picture."""
-    strongest = torch.stack([aspect.argmax(1) for aspect in strengths(codes)], 1)
-    return as_code(one_hot(strongest), noise, codes.shape[1])
+    return as_code(one_hot(strongest(codes)), noise, codes.shape[1])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.signal import find_peaks
+from numpy.typing import NDArray
 
 from taletorium.render.backdrop import HEIGHT, WIDTH
 from taletorium.render.setting.brush import Brush, circle, copies
@@ -62,10 +62,20 @@ class Surface:
         self.brush.stroke(self.edge + np.array([0, width / 2 - 1]), color, width, opacity)
 
 
+def _summits(heights: Floats, prominence: float) -> NDArray[np.intp]:
+    """Where the line falls this far on both sides before it rises any higher. scipy.signal is slow to import."""
+
+    def fall(side: Floats) -> float:
+        return float(side[0] - side[np.maximum.accumulate(side) == side[0]].min())
+
+    tops = 1 + np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
+    return tops[[min(fall(heights[top:]), fall(heights[top::-1])) >= prominence for top in tops]]
+
+
 def _peaks(on: Surface) -> None:
     x, y = on.edge.T
-    dips = np.r_[0, find_peaks(y, prominence=12)[0], len(y) - 1]
-    for top in find_peaks(-np.r_[HEIGHT, y, HEIGHT], prominence=25)[0] - 1:
+    dips = np.r_[0, _summits(y, 12), len(y) - 1]
+    for top in _summits(-np.r_[HEIGHT, y, HEIGHT], 25) - 1:
         left, right = dips[dips <= top].max(), dips[dips >= top].min()
         if (cap := np.flatnonzero(y[left : right + 1] < y[top] + 62) + left).size > 4:
             hem = np.linspace(on.edge[cap[-1]], on.edge[cap[0]], 9) + np.outer(

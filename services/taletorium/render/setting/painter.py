@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from taletorium.render.gan.network import Config, Generator, Stories
-from taletorium.render.setting.code import NOISE_DIM, rounded
+from taletorium.render.setting.code import NOISE_DIM, rounded, strongest
 from taletorium.render.setting.finish import finish
+from taletorium.render.setting.labels import VALUES, Label
 from taletorium.render.setting.maps import CHANNELS, trace
 from taletorium.render.setting.motifs import MOTIFS
 from taletorium.render.setting.passages import Passage
@@ -50,15 +51,24 @@ class SettingPainter:
         scene = replace(scene, things=things)
         return finish(scene.mirrored() if derive_seed(seed, "mirror") % 2 else scene, seed)
 
+    def label(self, passages: Sequence[Passage], seed: int) -> Label:
+        """The setting that it paints for these words."""
+        indices = strongest(self._read(passages, seed)[0])[0].tolist()
+        return Label(*(values[index] for values, index in zip(VALUES.values(), indices, strict=True)))
+
     @torch.no_grad()
     def maps(self, passages: Sequence[Passage], seed: int) -> Floats:
         """The GAN's raw picture."""
+        frames = self._generator.decode(*self._read(passages, seed))
+        return np.asarray((frames[0].cpu().numpy() + 1) / 2)
+
+    @torch.no_grad()
+    def _read(self, passages: Sequence[Passage], seed: int) -> tuple[Tensor, Stories]:
         words, mask = as_stories([passages], self._features)
         stories = self._generator.project(Stories(words.float(), mask).to(best_device()))
         noise = torch.from_numpy(draw_noise(np.random.default_rng(derive_seed(seed, "setting")), 1))
         codes, _ = self._generator.read(stories, story_noise(stories, noise), last_only=True)
-        frames = self._generator.decode(rounded(codes[:, 0], noise.to(codes.device)), stories)
-        return np.asarray((frames[0].cpu().numpy() + 1) / 2)
+        return rounded(codes[:, 0], noise.to(codes.device)), stories
 
 
 def draw_noise(random: np.random.Generator, count: int) -> Floats:

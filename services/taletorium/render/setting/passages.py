@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from taletorium.render.backdrop import shown_setting
+from taletorium.render.setting.labels import PAINTED_AS
 from taletorium.v1.page_pb2 import Page, Setting
 
 PAGES_READ = 5
@@ -12,6 +13,12 @@ ASPECTS = ("place", "time", "weather")
 SENTENCE_CHARACTERS = 150
 PAGE_CHARACTERS, PAGE_SENTENCES = 220, 5
 PLAIN_SENTENCES = {"place": "They were in the {}.", "time": "It was {}.", "weather": "There was {}."}
+IRREGULAR_SENTENCES = {
+    ("place", "snow"): "They were in the Arctic.",
+    ("place", "underwater"): "They were underwater.",
+    ("place", "moon"): "They were on the moon.",
+    ("weather", "clear"): "The sky was clear.",
+}
 
 _SENTENCE = re.compile(r"""\S.*?(?:[.!?]+["”’']?(?=\s+[^a-z\s])|\Z)""", re.DOTALL)
 
@@ -24,14 +31,15 @@ class Passage:
 
 
 def passages_of(earlier_texts: Sequence[str], page: Page) -> list[Passage]:
-    """A plain sentence stands in where the setting has none: in an old tale, or where only the doodles tell it."""
-    shown, told, text = shown_setting(page), sentences_of(page.setting), page.text
-    for aspect in ASPECTS:
-        value = getattr(shown, aspect)
-        if value and (aspect not in told or value != getattr(page.setting, aspect)):
-            told[aspect] = PLAIN_SENTENCES[aspect].format(value)
-            text += f" {told[aspect]}"
-    return choose_passages([*earlier_texts, text], told)
+    """The tale's words, then a plain sentence for each aspect that the doodled page shows, so that the two agree."""
+    shown = shown_setting(page)
+    values = {aspect: PAINTED_AS.get(value, value) for aspect in ASPECTS if (value := getattr(shown, aspect))}
+    plain = [Passage(_plain_sentence(aspect, value), frozenset([aspect])) for aspect, value in values.items()]
+    return [*choose_passages([*earlier_texts, page.text], {}), *plain]
+
+
+def _plain_sentence(aspect: str, value: str) -> str:
+    return IRREGULAR_SENTENCES.get((aspect, value)) or PLAIN_SENTENCES[aspect].format(value)
 
 
 def sentences_of(setting: Setting) -> dict[str, str]:
