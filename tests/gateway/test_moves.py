@@ -159,9 +159,10 @@ def test_moving_and_rubbing_out_update_the_edges(gateway):
     assert last_page(tale).edges == page.edges
 
 
-def test_a_drawing_that_found_room_only_in_the_sky_comes_down_on_the_next_page(gateway):
+@pytest.mark.parametrize("word", ["boat", "tree", "mountain", "pond"])
+def test_a_drawing_that_found_room_only_in_the_sky_comes_down_on_the_next_page(gateway, word):
     tale = Tale(gateway, cast=[])
     bear = node_of(tale.advance(text="A bear sang."), "bear")
     tale.MoveCharacter(node_id=bear.id, box=Box(x0=0, y0=0.45, x1=1, y1=1))
-    assert tale.draw_boat().box.y1 < 0.6
-    assert node_of(tale.advance(text="A mouse sang."), "boat").box.y1 > 0.6
+    assert tale.draw_boat(word=word).box.y1 < 0.6
+    assert node_of(tale.advance(text="A mouse sang."), word).box.y1 > 0.59

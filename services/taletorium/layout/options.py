@@ -115,7 +115,8 @@ def _may_stay(root: int, box: Box, groups: Groups) -> bool:
 def _is_adrift(root: int, box: Box, groups: Groups) -> bool:
     item, traits = groups.staging.items[root], groups.staging.traits[root]
     is_raised = any(link.subject == root and link.relation == "above" for link in groups.staging.links)
-    is_airborne = traits.zone == Zone.GROUND and not is_raised and box.y1 < HORIZON + 0.04 * item.may_settle
+    highest = HORIZON + 0.04 * item.may_settle if traits.zone == Zone.GROUND else HORIZON - 0.01
+    is_airborne = traits.zone not in (Zone.SKY, Zone.AIR) and not is_raised and box.y1 < highest
     return is_airborne and (item.may_settle or item.is_cast)
 
 

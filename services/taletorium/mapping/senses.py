@@ -27,6 +27,8 @@ class SenseFinder:
         start = found.start() if found else 0
         before = sentence[max(start - CONTEXT, 0) : start].rpartition(". ")[2]
         after = sentence[start : start + CONTEXT].partition(". ")[0]
+        if sense.needs and not re.search(rf"\b(?:{'|'.join(sense.needs.split())})", before + after, re.IGNORECASE):
+            return None
         rare, usual = (self._glosses[kind] @ sentence_encoder().encode([before + after])[0]).tolist()
         if noun_class(kind) == NounClass.ANIMAL:
             rare += sum(weight for form, weight in GRAMMAR.items() if re.fullmatch(form, before.lower()))

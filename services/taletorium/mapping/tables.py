@@ -12,6 +12,7 @@ class SecondSense(NamedTuple):
     doodle: str
     rare: str
     usual: str
+    needs: str = ""
 
 
 def read_table(name: str) -> dict[str, Any]:
