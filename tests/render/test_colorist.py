@@ -11,7 +11,8 @@ from taletorium.render.colorist.examples import from_parts, labelled_doodles
 from taletorium.render.colorist.network import MEANING, load_generator, measure
 from taletorium.render.colorist.palette import COMPLEXIONS, PAINTS, as_paint, crayon_paint, nearest_paint
 from taletorium.render.colorist.people import Sketcher, drawn_people
-from taletorium.render.colorist.sprite import Patch, Sprite, cell_size
+from taletorium.render.colorist.regions import MOST_FACES, find_regions
+from taletorium.render.colorist.sprite import Patch, Sprite, cell_size, true_lines
 from taletorium.render.colorist.stated import in_stated_color
 from taletorium.render.doodles import INK
 from taletorium.shared import limits
@@ -185,6 +186,12 @@ def test_any_scribble_up_to_the_limits_gives_valid_paint_on_the_grid(colorist):
         for patch in colorist.sprite(node).patches:
             assert patch.area.is_valid
             assert shapely.box(-2, -2, 257, 257).buffer(0.01 / cell_size(node).min()).contains(patch.area)
+
+
+def test_a_scribble_of_few_points_and_thousands_of_crossings_is_not_traced_cell_by_cell(colorist):
+    drawing = Drawing([np.random.default_rng(0).integers(256, size=(150, 2))], "cat")
+    assert len(find_regions(true_lines(drawing.node))) < MOST_FACES
+    assert drawing.paint_at(colorist, (128, 128))[0]
 
 
 def test_the_judge_sees_blanks_and_spills(colorist):

@@ -23,6 +23,7 @@ MOST_OPEN, NEARLY_CLOSED = 0.25, 0.12  # of an outline
 UNMARKED = 0.55  # of a border
 NOOK, SPECK = 0.004, 0.0008  # areas
 MOST_SEGMENTS, MOST_NEAR_PAIRS, MOST_STROKES, MOST_JOINS = 2_500, 16_000, 120, 200
+MOST_FACES = 400  # each takes half a millisecond, in which no guess or page can be made
 BLOT_CELLS, BLOT_MARGIN = 200, 6
 GROUNDED = OPEN_BELOW | {"bush", "grass", "hand", "lighthouse", "tent"}
 # People draw these in one outline, with no line between the crown and what it stands on.
@@ -131,7 +132,7 @@ def _is_scribbled(strokes: Shapes) -> bool:
         return True
     low, high = np.minimum(starts, ends).T, np.maximum(starts, ends).T
     reaches = (low[0][:, None] <= high[0]) & (low[1][:, None] <= high[1])
-    return bool((reaches & reaches.T).sum() > MOST_NEAR_PAIRS)
+    return bool((reaches & reaches.T).sum() > MOST_NEAR_PAIRS) or len(_faces(_noded([*strokes]))) > MOST_FACES
 
 
 def _blot_outlines(lines: Sequence[Line]) -> list[shapely.Geometry]:
