@@ -64,3 +64,20 @@ def test_a_guess_is_spoken_with_the_article_that_it_takes(page):
     nouns = [words.removeprefix("a ").removeprefix("an ") for words in spoken]
     speak = "async (nouns) => nouns.map((await import('./js/ui/wording.js')).withArticle)"
     assert page.evaluate(speak, nouns) == spoken
+
+
+@pytest.mark.parametrize("kind", ["Picture", "Painting"])
+def test_a_tab_that_still_shows_a_deleted_tale_keeps_none_of_its_pictures(page, kind):
+    kept = """async (kind) => {
+      const storage = await import("./js/tale/storage.js");
+      const save = () => storage[`save${kind}`]({ taleId: "a", number: 1 });
+      const isKept = async () => Boolean(await storage[`load${kind}`]("a", 1));
+      await storage.saveTale({ id: "a" });
+      await save();
+      const before = await isKept();
+      await storage.forgetTale("a");
+      const after = await isKept();
+      await save();
+      return [before, after, await isKept()];
+    }"""
+    assert page.evaluate(kept, kind) == [True, False, False]

@@ -14,7 +14,7 @@ const database = new Promise((resolve, reject) => {
 });
 
 async function inStore(name, mode, ask) {
-  const transaction = (await database).transaction(name, mode);
+  const transaction = (await database).transaction(Object.keys(KEYS), mode);
   const request = ask(transaction.objectStore(name));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
@@ -22,29 +22,31 @@ async function inStore(name, mode, ask) {
   });
 }
 
+/** A tale that another tab has deleted stays deleted, and so do its pictures. */
+const putIfShelved = (name, taleId, value) =>
+  inStore(name, "readwrite", (store) => {
+    const request = store.transaction.objectStore("tales").getKey(taleId);
+    request.onsuccess = () => request.result && store.put(value);
+    return request;
+  });
+
 export const loadTales = () => inStore("tales", "readonly", (tales) => tales.getAll());
 export const loadTale = (id) => inStore("tales", "readonly", (tales) => tales.get(id));
 export const saveTale = (tale) => inStore("tales", "readwrite", (tales) => tales.put(tale));
+export const updateTale = (tale) => putIfShelved("tales", tale.id, tale);
 export const loadPicture = (taleId, number) => inStore("pictures", "readonly", (all) => all.get([taleId, number]));
-export const savePicture = (picture) => inStore("pictures", "readwrite", (all) => all.put(picture));
+export const savePicture = (picture) => putIfShelved("pictures", picture.taleId, picture);
 export const loadPainting = (taleId, number) => inStore("paintings", "readonly", (all) => all.get([taleId, number]));
-export const savePainting = (painting) => inStore("paintings", "readwrite", (all) => all.put(painting));
-
-/** A tale that another tab has deleted stays deleted. */
-export const updateTale = (tale) =>
-  inStore("tales", "readwrite", (tales) => {
-    const request = tales.getKey(tale.id);
-    request.onsuccess = () => request.result && tales.put(tale);
-    return request;
-  });
+export const savePainting = (painting) => putIfShelved("paintings", painting.taleId, painting);
 
 export async function shelvedTale(id = "") {
   return (await loadTale(id)) ?? Promise.reject(Object.assign(new Error("no such tale"), { code: "not_found" }));
 }
 
-export async function forgetTale(id) {
-  for (const name of ["pictures", "paintings"]) {
-    await inStore(name, "readwrite", (all) => all.delete(IDBKeyRange.bound([id, 0], [id, Infinity])));
-  }
-  await inStore("tales", "readwrite", (tales) => tales.delete(id));
-}
+export const forgetTale = (id) =>
+  inStore("tales", "readwrite", (tales) => {
+    for (const name of ["pictures", "paintings"]) {
+      tales.transaction.objectStore(name).delete(IDBKeyRange.bound([id, 0], [id, Infinity]));
+    }
+    return tales.delete(id);
+  });
