@@ -196,6 +196,7 @@ async def test_deleting_a_tale_leaves_no_trace(database, tmp_path):
     tale_id = await add_tale(database)
     await commit(database, tale_id, (await claim(database, tale_id, "one")).lease, [TaleEvent(sentence="Plum Jam")])
     await database.write(tale_id, lambda log: log.remember_request("id", "hash", Position(1, 0)))
+    await database.write(tale_id, lambda log: log.keep_painting(Page(number=1, revision=1), 1, b"Plum Jam"))
     assert await database.run(row_counts) == {1}
     await database.delete_tale(tale_id)
     assert await database.run(row_counts) == {0}

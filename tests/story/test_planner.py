@@ -110,9 +110,9 @@ def test_a_speaker_after_a_question_takes_no_capital_but_a_new_sentence_does():
 
 def test_the_part_that_a_title_describes_goes_to_whoever_it_describes(planner):
     cast = [Character("goose"), Character("king")]
-    assert re.search(
-        "king[^.]* grump|grump[^.]* king", " ".join(tell_plainly(planner, "The Goose and the Grumpy King", cast, 6))
-    )
+    text = " ".join(tell_plainly(planner, "The Goose and the Grumpy King", cast, 6))
+    assert re.search("king[^.]* grum[pb]|grum[pb][^.]* king", text)
+    assert not re.search("goose (?:was )?grum[pb]|grumpy goose", text)
 
 
 def test_an_overlap_of_two_things_is_not_told(planner):
