@@ -19,7 +19,7 @@ from taletorium.render.setting.train import train
 from taletorium.story.plots import load_plots
 from taletorium.v1 import page_pb2
 
-LIBRARY_TALES, WRITTEN_SENTENCES = 600, 14_000
+LIBRARY_TALES, WRITTEN_SENTENCES = 600, 30_000
 VOCABULARIES = {"place": PLACES, "time": TIMES, "weather": WEATHERS}
 
 _MARKUP = re.compile(r"\{\w+: |[][{}]")

@@ -23,6 +23,7 @@ class Config:
     channels: int = 3
     word_dim: int = 512
     dim: int = 64
+    word_hidden: int = 0  # the width of an optional layer that lets a telling word outweigh the rest of its sentence
     noise_dim: int = 16
     layout_maps: int = 0  # of optional spatial noise, at half the picture's size
     # From the coarsest grid to half the picture's size, doubling each time.
@@ -82,10 +83,15 @@ class WordProjection(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.linear = nn.Linear(config.word_dim, config.dim)
+        dim, hidden = config.dim, config.word_hidden
+        self.stress = nn.Sequential(nn.Linear(dim, hidden), nn.ReLU(), nn.Linear(hidden, dim)) if hidden else None
 
     def forward(self, stories: Stories) -> Stories:
         words = self.linear(stories.words)
-        return Stories(F.layer_norm(words, words.shape[-1:]), stories.mask)
+        words = F.layer_norm(words, words.shape[-1:])
+        if self.stress:
+            words = words.index_put((stories.mask,), self.stress(words[stories.mask]).to(words.dtype), accumulate=True)
+        return Stories(words, stories.mask)
 
 
 class StoryEncoder(nn.Module):

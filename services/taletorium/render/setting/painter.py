@@ -30,6 +30,7 @@ CONFIG = Config(
     channels=CHANNELS,
     word_dim=WORD_DIM,
     dim=96,
+    word_hidden=256,
     noise_dim=NOISE_DIM,
     generator_widths=(128, 96, 64, 48),
     discriminator_widths=(8, 16, 32, 48, 64),

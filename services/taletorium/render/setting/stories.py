@@ -11,8 +11,8 @@ from taletorium.render.setting.labels import VALUES, Label
 from taletorium.render.setting.passages import SENTENCE_CHARACTERS, Passage, choose_passages
 
 WORDINGS = Path(__file__).parent / "data" / "wordings.toml"
-UNTOUCHED_SHARE, BORROWED_SHARE = 0.2, 0.4
-NOTICED_SHARE = 0.88  # the GAN must also read what the graph service misses
+UNTOUCHED_SHARE, BORROWED_SHARE = 0.2, 0.3
+NOTICED_SHARE = 0.8  # the GAN must also read what the graph service misses
 
 _CHOICE, _SLOT = re.compile(r"\(([^()]*)\)"), re.compile(r"\{(~?)(\w+)\}")
 _PLAIN = re.compile(r"[A-Z][\w ']{8,70}\.")
@@ -79,16 +79,14 @@ def write_sentences(count: int, tales: Sequence[Tale], random: Random) -> list[S
 def _as_template(sentence: Sentence) -> str:
     """With a slot for each word that names a setting. It is empty if there is none, or one cannot be swapped."""
     template = sentence.text
-    if not sentence.tells:  # a mention that sets nothing, as in "there was no room"
-        for slot, words in _MENTIONS.items():
-            template = re.sub(rf"\b({words})\b", f"{{{slot}}}", template)
-        return template if template != sentence.text else ""
     for aspect, word in sentence.words.items():
         slot, pattern = _SWAPPED[aspect]
         template, count = re.subn(rf"\b{re.escape(word)}\b", f"{{{slot}}}", template)
         if count != 1 or not re.fullmatch(pattern, word) or sentence.tells[aspect] in ("underwater", "clear"):
             return ""
-    return template if sentence.words.keys() == sentence.tells.keys() else ""
+    for slot, words in _MENTIONS.items():  # those that set nothing, as in "there was no room"
+        template = re.sub(rf"\b({words})\b", f"{{{slot}}}", template)
+    return template if template != sentence.text and sentence.words.keys() == sentence.tells.keys() else ""
 
 
 def draw_story(tales: Sequence[Tale], written: Sequence[Sentence], random: Random) -> tuple[list[Passage], list[Label]]:
