@@ -1,5 +1,6 @@
 """The setting, from the words that are chosen, through the shipped GAN, to the finished picture."""
 
+import io
 from random import Random
 
 import numpy as np
@@ -8,8 +9,10 @@ import torch
 import torch.nn.functional as F
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from taletorium.graph.words import PLACES, TIMES, WEATHERS
+from taletorium.render.painting.painter import Painter
 from taletorium.render.setting import maps, train
 from taletorium.render.setting.composer import compose
 from taletorium.render.setting.finish import finish
@@ -26,6 +29,7 @@ from taletorium.render.setting.passages import (
 from taletorium.render.setting.scene import CELL
 from taletorium.render.setting.stories import Sentence, draw_story, write_sentences
 from taletorium.v1.page_pb2 import Page, Setting
+from taletorium.v1.render_pb2 import PaintPageRequest
 
 QUIET_PAGES = ["Pip found a red ball.", "He threw it to his friend.", "They laughed and laughed."] * 3
 NO_NOISE = np.zeros(4)
@@ -99,6 +103,15 @@ def test_a_page_with_a_doodled_moon_gets_no_second(painter):
     passages = unmarked("It was night.")
     with_moon, without = (np.asarray(painter.paint(passages, 1, doodled).picture) for doodled in ((), ("moon",)))
     assert (with_moon[:300].min(2) > 180).sum() > 3000 > 3 * (without[:300].min(2) > 180).sum()
+
+
+def test_a_lost_moon_is_not_in_the_sky():
+    def bright_pixels(earlier):
+        page = Page(text="Pip looked and looked.", setting=Setting(time="night", time_sentence=earlier))
+        png = Painter().paint(PaintPageRequest(page=page, earlier_texts=[earlier], seed=1), lambda: None).png
+        return (np.asarray(Image.open(io.BytesIO(png)))[:300].min(2) > 180).sum()
+
+    assert bright_pixels("One night, the hat was gone.") > 3000 > 3 * bright_pixels("One night, the moon was gone.")
 
 
 @settings(max_examples=8, deadline=None, derandomize=True)

@@ -60,6 +60,7 @@ def readme_pictures(child, title, out):
     child.page.set_viewport_size(TABLET)
     child.turn_to(2)
     child.page.mouse.move(0, 0)
+    expect(child.page.locator(".painting.shown")).to_have_css("opacity", "1", timeout=30_000)
     child.page.screenshot(path=out / "web-tablet.png")
 
 

@@ -1,5 +1,6 @@
 """The two networks and the drawing code, from a request to a file."""
 
+import re
 from collections.abc import Callable
 
 from taletorium.render.colorist.colorist import Colorist
@@ -9,6 +10,8 @@ from taletorium.render.painting.page import compose
 from taletorium.render.setting.painter import SettingPainter
 from taletorium.render.setting.passages import passages_of
 from taletorium.v1.render_pb2 import PaintPageRequest, PaintPageResponse
+
+SKY_LIGHT = re.compile(r"\b(?:sun|moon)\b")
 
 
 class Painter:
@@ -22,7 +25,9 @@ class Painter:
         page = as_painted_at(self._settings.label(passages, request.seed).place, request.page)
         shown = (node for node in page.nodes if as_shown(node, page))
         doodled = {name for node in shown for name in (node.kind, node.category)}
-        scenery = self._settings.paint(passages, request.seed, doodled)
+        # A moon that the tale speaks of is doodled when it is there. When it is not, it may be lost.
+        spoken_of = SKY_LIGHT.findall(" ".join([*request.earlier_texts, request.page.text]).lower())
+        scenery = self._settings.paint(passages, request.seed, doodled.union(spoken_of))
         picture = compose(page, scenery, self._colorist.sprite, pause)
         pause()
         return PaintPageResponse(jpeg=as_jpeg(picture)) if request.as_jpeg else PaintPageResponse(png=as_png(picture))
