@@ -165,4 +165,4 @@ def test_a_drawing_that_found_room_only_in_the_sky_comes_down_on_the_next_page(g
     bear = node_of(tale.advance(text="A bear sang."), "bear")
     tale.MoveCharacter(node_id=bear.id, box=Box(x0=0, y0=0.45, x1=1, y1=1))
     assert tale.draw_boat(word=word).box.y1 < 0.6
-    assert node_of(tale.advance(text="A mouse sang."), word).box.y1 > 0.59
+    assert node_of(tale.advance(text="A mouse sang."), word).box.y1 > 0.6
